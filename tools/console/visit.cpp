@@ -1,25 +1,8 @@
 #include "tools/console/visit.h"
 
 #include "engine/base/error.h"
-#include "tools/client/forwarding_session.h"
 
 namespace tdsim::console {
-
-class Visit::OwnSession final : public client::ForwardingSession {
- public:
-  OwnSession(Visit& visit, std::unique_ptr<client::Session> session)
-      : ForwardingSession(std::move(session)), visit_(visit) {
-    const std::lock_guard lock(visit_.aborting_);
-    visit_.sessions_.insert(this);
-  }
-  ~OwnSession() override {
-    const std::lock_guard lock(visit_.aborting_);
-    visit_.sessions_.erase(this);
-  }
-
- private:
-  Visit& visit_;
-};
 
 Visit::Visit(client::Connector& system, Logon logon, std::string password)
     : system_(system), logon_(std::move(logon)), password_(std::move(password)), editor_(LogOn(logon_, password_)) {
@@ -27,7 +10,7 @@ Visit::Visit(client::Connector& system, Logon logon, std::string password)
 }
 
 std::unique_ptr<client::Session> Visit::LogOn(const Logon& logon, std::string_view password) {
-  return std::make_unique<OwnSession>(*this, system_.LogOn(logon, password));
+  return sessions_.Add(system_.LogOn(logon, password));
 }
 
 std::unique_ptr<client::Session> Visit::Connect(SessionMode mode) try {
@@ -78,8 +61,8 @@ void Visit::OpenClassroom() {
 
 void Visit::Abort() {
   is_aborted_ = true;
+  sessions_.AbortAll();
   const std::lock_guard lock(aborting_);
-  for (client::Session* session : sessions_) session->Abort();
   if (classroom_ != nullptr) classroom_->session().Abort();
 }
 

@@ -2,8 +2,8 @@
 
 #include <atomic>
 #include <mutex>
-#include <set>
 
+#include "tools/client/live_sessions.h"
 #include "tools/lessons/classroom.h"
 
 namespace tdsim::console {
@@ -33,8 +33,6 @@ class Visit final : public client::Connector {
   void CheckNotAborted() const;
 
  private:
-  class OwnSession;
-
   void OpenLookout();
 
   client::Connector& system_;
@@ -42,8 +40,8 @@ class Visit final : public client::Connector {
   const std::string password_;
   std::mutex turn_;
   std::mutex looking_;
-  std::mutex aborting_;  // guards what Abort reaches: the sessions and the classroom
-  std::set<client::Session*> sessions_;
+  std::mutex aborting_;  // keeps the classroom from being replaced while Abort reaches it
+  client::LiveSessions sessions_;
   std::atomic<bool> is_aborted_ = false;
   const std::unique_ptr<client::Session> editor_;
   std::unique_ptr<client::Session> lookout_;

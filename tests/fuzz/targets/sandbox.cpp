@@ -11,14 +11,7 @@ using Clock = std::chrono::steady_clock;
 class Sandbox::WatchedSession final : public client::ForwardingSession {
  public:
   WatchedSession(Sandbox& sandbox, std::unique_ptr<client::Session> session)
-      : ForwardingSession(std::move(session)), sandbox_(sandbox) {
-    const std::scoped_lock lock(sandbox_.mutex_);
-    sandbox_.sessions_.insert(this);
-  }
-  ~WatchedSession() override {
-    const std::scoped_lock lock(sandbox_.mutex_);
-    sandbox_.sessions_.erase(this);
-  }
+      : ForwardingSession(std::move(session)), sandbox_(sandbox) {}
 
   using Session::Execute;
   std::unique_ptr<client::Response> Execute(std::string_view sql, const Parameters& parameters) override {
@@ -50,7 +43,7 @@ Sandbox::Sandbox(const std::string& setup_script)
 
 std::unique_ptr<client::Session> Sandbox::Connect(SessionMode mode) {
   if (Clock::now() > deadline_.load()) throw RequestError(ErrorCode::kBadLogon);
-  return std::make_unique<WatchedSession>(*this, system_.Admit({.mode = mode, .user = "fuzzer"}));
+  return std::make_unique<WatchedSession>(*this, sessions_.Add(system_.Admit({.mode = mode, .user = "fuzzer"})));
 }
 
 void Sandbox::Run(const std::function<void()>& work) {
@@ -62,9 +55,7 @@ void Sandbox::Run(const std::function<void()>& work) {
 void Sandbox::Watch(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     std::this_thread::sleep_for(std::chrono::milliseconds(100));
-    const std::scoped_lock lock(mutex_);
-    if (Clock::now() < deadline_.load()) continue;
-    for (client::Session* session : sessions_) session->Abort();
+    if (Clock::now() >= deadline_.load()) sessions_.AbortAll();
   }
 }
 

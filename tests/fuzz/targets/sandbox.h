@@ -1,10 +1,9 @@
 #pragma once
 
-#include <condition_variable>
-#include <mutex>
-#include <set>
+#include <atomic>
 #include <thread>
 
+#include "tools/client/live_sessions.h"
 #include "tools/system/system.h"
 
 namespace tdsim::test::fuzz {
@@ -32,8 +31,7 @@ class Sandbox final : public client::Connector {
 
   System system_;
   std::unique_ptr<client::Session> administrator_ = system_.Connect(SessionMode::kTera);
-  std::mutex mutex_;
-  std::set<client::Session*> sessions_;
+  client::LiveSessions sessions_;
   std::atomic<std::chrono::steady_clock::time_point> deadline_ = std::chrono::steady_clock::time_point::max();
   std::atomic<bool> may_have_changed_ = false;
   std::jthread watchdog_;
