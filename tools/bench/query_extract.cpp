@@ -7,7 +7,7 @@
 #include "tools/bench/reading.h"
 #include "tools/bench/splits.h"
 #include "tools/bench/stopwatch.h"
-#include "tools/import/new_table.h"
+#include "tools/client/new_table.h"
 
 namespace tdsim::bench {
 namespace {
@@ -98,9 +98,10 @@ class QueryTrials {
     const std::string name = UnusedTableName(*own_, "extract_answer");
     Measure("create-table", sessions, true, [&](client::Connector& system, const RowSink& sink) {
       const auto control = system.Connect(SessionMode::kTera);
-      const NewTable answer(*control, name,
-                            fmt::format("CREATE MULTISET TABLE {}, NO FALLBACK ({}) AS ({}) WITH DATA NO PRIMARY INDEX",
-                                        name, names_, sql_));
+      const client::NewTable answer(
+          *control, name,
+          fmt::format("CREATE MULTISET TABLE {}, NO FALLBACK ({}) AS ({}) WITH DATA NO PRIMARY INDEX", name, names_,
+                      sql_));
       ReadInOwnSessions(system, SplitByAmpList("*", name, report_.amps, sessions), sink);
     });
   }

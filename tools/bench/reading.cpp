@@ -2,7 +2,7 @@
 
 #include <fmt/ranges.h>
 
-#include "tools/import/new_table.h"
+#include "tools/client/new_table.h"
 
 namespace tdsim::bench {
 namespace {
@@ -71,7 +71,7 @@ bool IsRefusalToCreate(const RequestError& error) {
 
 std::string UnusedTableName(client::Session& session, std::string_view usual) {
   std::string name(usual);
-  for (int suffix = 2; FindTable(session, name); ++suffix) name = fmt::format("{}_{}", usual, suffix);
+  for (int suffix = 2; client::FindTable(session, name); ++suffix) name = fmt::format("{}_{}", usual, suffix);
   return name;
 }
 

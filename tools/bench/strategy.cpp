@@ -4,7 +4,7 @@
 #include "tools/bench/reading.h"
 #include "tools/bench/splits.h"
 #include "tools/client/export_job.h"
-#include "tools/import/new_table.h"
+#include "tools/client/new_table.h"
 
 namespace tdsim::bench {
 namespace {
@@ -89,12 +89,12 @@ std::string ReadByPartition(const Extraction& job) {
   for (const uint32_t position : table.primary_index) key.push_back(columns[position]);
   // Ranges of buckets, since their remainders would follow the AMPs.
   const std::string slot = fmt::format("{} / (HASHBUCKET() / {} + 1) + 1", BucketSql(table), job.sessions);
-  const NewTable stage(*control, name,
-                       fmt::format("CREATE MULTISET TABLE {}, NO FALLBACK ({}, slot) AS (SELECT t.*, {} AS "
-                                   "\"extract slot\" FROM {} AS t) WITH DATA "
-                                   "PRIMARY INDEX ({}) PARTITION BY slot",
-                                   name, fmt::join(columns, ", "), slot, QuotedName(table),
-                                   key.empty() ? "slot" : fmt::to_string(fmt::join(key, ", "))));
+  const client::NewTable stage(*control, name,
+                               fmt::format("CREATE MULTISET TABLE {}, NO FALLBACK ({}, slot) AS (SELECT t.*, {} AS "
+                                           "\"extract slot\" FROM {} AS t) WITH DATA "
+                                           "PRIMARY INDEX ({}) PARTITION BY slot",
+                                           name, fmt::join(columns, ", "), slot, QuotedName(table),
+                                           key.empty() ? "slot" : fmt::to_string(fmt::join(key, ", "))));
   return ReadEach(job, SplitByPartition(*control, fmt::to_string(fmt::join(columns, ", ")), name, job.sessions));
 }
 

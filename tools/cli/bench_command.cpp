@@ -16,7 +16,7 @@
 #include "tools/cli/progress_bar.h"
 #include "tools/cli/quantities.h"
 #include "tools/cli/query_extract_report.h"
-#include "tools/import/new_table.h"
+#include "tools/client/new_table.h"
 
 namespace tdsim::cli {
 namespace {
@@ -51,7 +51,7 @@ bool CompareForTable(client::Connector& system, const ExtractOptions& options, b
   const auto session = system.Connect(SessionMode::kTera);
   CheckSessions(session->config(), options);
   AbortOnInterrupt interrupt(*session);
-  std::optional<NewTable> generated;
+  std::optional<client::NewTable> generated;
   if (!options.table) {
     const std::string name = bench::UnusedTableName(*session, "sale");
     generated.emplace(*session, name, bench::CreateSalesSql(name));
@@ -118,7 +118,7 @@ ExitStatus RunBenchRequests(const SystemOptions& system_options, const RequestsO
   const auto session = system->Connect(SessionMode::kTera);
   AbortOnInterrupt interrupt(*session);
   const std::string name = bench::UnusedTableName(*session, "ledger");
-  const NewTable table(*session, name, bench::CreateAccountsSql(name));
+  const client::NewTable table(*session, name, bench::CreateAccountsSql(name));
   const bench::RequestRates rates =
       bench::TimeRequests(*session, name, options.rows, options.requests, [&] { interrupt.ThrowIfInterrupted(); });
   if (options.format == OutputFormat::kJson) {

@@ -10,7 +10,7 @@
 #include "tools/cli/progress_bar.h"
 #include "tools/cli/quantities.h"
 #include "tools/cli/request.h"
-#include "tools/import/new_table.h"
+#include "tools/client/new_table.h"
 
 namespace tdsim::cli {
 namespace {
@@ -29,7 +29,7 @@ class Tour {
  public:
   explicit Tour(client::Connector& system) : system_(system), session_(system_.Connect(SessionMode::kTera)) {
     for (const char* name : {"sale", "store", "customer"}) {
-      if (const std::optional<Table> table = FindTable(*session_, name)) {
+      if (const std::optional<Table> table = client::FindTable(*session_, name)) {
         throw UsageError(fmt::format("the demo makes a table {}, but there is one already", table->qualified_name()));
       }
     }
@@ -105,7 +105,7 @@ class Tour {
 
   client::Connector& system_;
   std::unique_ptr<client::Session> session_;
-  std::list<NewTable> tables_;
+  std::list<client::NewTable> tables_;
   Style style_ = Style::Of(stdout);
   int chapter_ = 0;
 };

@@ -5,9 +5,9 @@
 #include <fstream>
 
 #include "engine/base/error.h"
+#include "tools/client/new_table.h"
 #include "tools/import/column_builder.h"
 #include "tools/import/import_error.h"
-#include "tools/import/new_table.h"
 #include "tools/import/records.h"
 #include "tools/import/target.h"
 
@@ -87,7 +87,7 @@ class Importer {
       }
     }
     report_.create_table_sql = CreateTableSql(request_.table, columns, primary_index);
-    NewTable table(session_, request_.table, report_.create_table_sql);
+    client::NewTable table(session_, request_.table, report_.create_table_sql);
     Load(columns, FirstRows(columns.size()));
     table.Keep();
     return std::move(report_);
@@ -161,7 +161,7 @@ void CheckReadable(const std::filesystem::path& file) {
 
 ImportReport Import(client::Session& session, const ImportRequest& request, const Progress& progress) {
   CheckReadable(request.file);
-  const std::optional<Table> table = FindTable(session, request.table);
+  const std::optional<Table> table = client::FindTable(session, request.table);
   Importer importer(session, request, progress);
   return table ? importer.Append(*table) : importer.Create();
 }

@@ -1,12 +1,12 @@
-#include "tools/import/new_table.h"
+#include "tools/client/new_table.h"
 
 #include <iostream>
 
 #include "engine/base/error.h"
 
-namespace tdsim {
+namespace tdsim::client {
 
-std::optional<Table> FindTable(client::Session& session, std::string_view name) {
+std::optional<Table> FindTable(Session& session, std::string_view name) {
   try {
     return session.DescribeTable(name);
   } catch (const RequestError& error) {
@@ -15,7 +15,7 @@ std::optional<Table> FindTable(client::Session& session, std::string_view name) 
   }
 }
 
-NewTable::NewTable(client::Session& session, std::string name, std::string_view create_table_sql)
+NewTable::NewTable(Session& session, std::string name, std::string_view create_table_sql)
     : session_(session), name_(std::move(name)) {
   session_.Execute(create_table_sql)->Finish();
 }
@@ -30,4 +30,4 @@ NewTable::~NewTable() {
   }
 }
 
-}  // namespace tdsim
+}  // namespace tdsim::client

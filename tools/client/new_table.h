@@ -2,16 +2,16 @@
 
 #include "tools/client/session.h"
 
-namespace tdsim {
+namespace tdsim::client {
 
 // Empty if there is no such table. Throws RequestError if `name` is no table's name in SQL, or its database is missing.
-std::optional<Table> FindTable(client::Session& session, std::string_view name);
+std::optional<Table> FindTable(Session& session, std::string_view name);
 
 // A table that is dropped again unless it is kept. DDL must end its transaction, so a rollback cannot do this.
 class NewTable {
  public:
   // Throws RequestError.
-  NewTable(client::Session& session, std::string name, std::string_view create_table_sql);
+  NewTable(Session& session, std::string name, std::string_view create_table_sql);
   ~NewTable();
   NewTable(const NewTable&) = delete;
   NewTable& operator=(const NewTable&) = delete;
@@ -20,9 +20,9 @@ class NewTable {
   void Keep() { is_kept_ = true; }
 
  private:
-  client::Session& session_;
+  Session& session_;
   std::string name_;
   bool is_kept_ = false;
 };
 
-}  // namespace tdsim
+}  // namespace tdsim::client
