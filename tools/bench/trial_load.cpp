@@ -4,6 +4,7 @@
 
 #include "engine/vector/checksum.h"
 #include "tools/bench/job_recorder.h"
+#include "tools/bench/reading.h"
 #include "tools/bench/sample_table.h"
 #include "tools/bench/stopwatch.h"
 
@@ -54,9 +55,8 @@ void DropLoadObjects(client::Session& session, const LoadNames& names) {
 }
 
 uint64_t ChecksumOfTable(client::Session& session, std::string_view table) {
-  const auto response = session.Execute(fmt::format("SELECT * FROM {}", table));
   uint64_t checksum = 0;
-  while (const auto batch = response->results().front().rows->Next()) checksum += Checksum(*batch);
+  ReadRows(session, fmt::format("SELECT * FROM {}", table), [&](const Batch& batch) { checksum += Checksum(batch); });
   return checksum;
 }
 

@@ -5,7 +5,6 @@
 #include <iostream>
 
 #include "engine/base/error.h"
-#include "engine/types/text.h"
 #include "tools/advise/findings.h"
 #include "tools/cli/json.h"
 #include "tools/cli/quantities.h"
@@ -36,11 +35,10 @@ void PrintFinding(const advise::SmallFastLoads& loads, std::ostream& out) {
 }
 
 void PrintFinding(const advise::SplitScans& job, std::ostream& out) {
-  const std::string_view query = FirstCharacters(job.first_query, kAdvisedQueryCharacters);
   out << fmt::format("  {}: scanned {:g} times in {}, by {}{}\n", Printable(job.table), job.scans,
                      FormatCount(job.sessions, "session"), Printable(job.user),
                      job.query_band.empty() ? "" : ", under " + Printable(job.query_band));
-  out << fmt::format("    {}{}\n", Printable(query), query.size() < job.first_query.size() ? "..." : "");
+  out << fmt::format("    {}\n", PrintableStart(job.first_query, kAdvisedQueryCharacters));
   out << fmt::format("    {} scanned to return {}, in {} and {} of AMP CPU\n", FormatCount(job.rows_scanned, "row"),
                      FormatCount(job.rows_returned), FormatCount(job.io_count, "I/O"), FormatSeconds(job.cpu_seconds));
   out << fmt::format("    {}\n", ListQueryIds(job.query_ids));

@@ -6,7 +6,6 @@
 #include <map>
 #include <set>
 
-#include "engine/types/text.h"
 #include "tools/cli/json.h"
 #include "tools/cli/quantities.h"
 
@@ -33,15 +32,10 @@ std::string BarOf(const ExtractRun& run, const ExtractReport& report, double (*m
   return Bar(most > 0 ? measure(run) / most : 0, kReportBarCells);
 }
 
-std::string ShortQuery(std::string_view query) {
-  const std::string_view start = FirstCharacters(query, kShownQueryCharacters);
-  return Printable(start) + (start.size() < query.size() ? "..." : "");
-}
-
 void PrintStrategy(std::span<const ExtractRun> runs, const ExtractReport& report, Style style, std::ostream& out) {
   const bench::Strategy& strategy = *runs.front().strategy;
   out << '\n' << style.Bold(strategy.name) << ": " << strategy.idea << '\n';
-  out << "  " << style.Dim(ShortQuery(runs.back().first_query)) << '\n';
+  out << "  " << style.Dim(PrintableStart(runs.back().first_query, kShownQueryCharacters)) << '\n';
   const std::string no_bar = Bar(0, kReportBarCells);
   out << fmt::format(kRunLayout, "Sessions", "Rows scanned", no_bar, "AMP CPU", "Elapsed", no_bar, "Session skew",
                      "Total skew")

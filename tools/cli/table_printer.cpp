@@ -1,6 +1,5 @@
 #include <absl/strings/str_replace.h>
 #include <absl/strings/str_split.h>
-#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -55,6 +55,11 @@ std::string Printable(std::string_view text) {
   return shown;
 }
 
+std::string PrintableStart(std::string_view text, size_t characters) {
+  const std::string_view start = FirstCharacters(text, characters);
+  return Printable(start) + (start.size() < text.size() ? "..." : "");
+}
+
 size_t DisplayWidth(std::string_view text) {
   if (IsAscii(text)) return text.size();
   size_t cells = 0;

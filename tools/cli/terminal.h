@@ -13,6 +13,9 @@ bool IsTerminal(std::FILE* stream);
 // `text` with all that a terminal would act on spelled out: \n, \x1B, \u202E, and bytes that are not UTF-8.
 std::string Printable(std::string_view text);
 
+// The same for its first `characters`, with "..." if there are more.
+std::string PrintableStart(std::string_view text, size_t characters);
+
 // The terminal cells that printable text fills: two for a CJK character, none for a combining accent.
 size_t DisplayWidth(std::string_view text);
 

@@ -32,7 +32,7 @@ class Transaction {
   void Fail();
 
   void Begin();
-  void Commit();  // rolls a failed block back
+  void Commit();
   void RollBack();
 
   // Teradata has no savepoints. So going back to one works only if nothing was changed since, or nothing done before.
