@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import os
+import subprocess
 
 import pytest
 
@@ -120,3 +122,11 @@ def test_a_definition_is_shown_as_its_lines(tdsim):
     shown = tdsim.run("sql", "-c", "CREATE TABLE t (a INTEGER, b DATE); SHOW TABLE t").stdout
     assert "\\r" not in shown
     assert "a INTEGER," in [line.strip() for line in shown.splitlines()]
+
+
+def test_a_script_that_cannot_be_read_is_a_failure(tdsim, tmp_path):
+    folder = os.open(tmp_path, os.O_RDONLY)
+    with tdsim.start("sql", stdin=folder, stderr=subprocess.PIPE) as process:
+        os.close(folder)
+        assert "cannot read standard input" in process.stderr.read()
+    assert process.returncode == 1

@@ -2,11 +2,13 @@
 
 #include <fmt/format.h>
 
+#include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iostream>
 #include <sstream>
+#include <system_error>
 
 #include "tools/cli/quantities.h"
 #include "tools/cli/request.h"
@@ -45,6 +47,9 @@ class ScriptRunner {
     for (std::string line; !is_stopped() && std::getline(script, line);) {
       for (const Statement& statement : splitter.Feed(line)) Run(statement, file);
     }
+    // What is left may be half a statement. std::cin takes a failure for the end, so stdio has to be asked.
+    if (script.bad() || (&script == &std::cin && std::ferror(stdin) != 0))
+      throw std::system_error(errno, std::generic_category(), fmt::format("cannot read {}", file));
     if (const auto last = splitter.Finish()) Run(*last, file);
   }
 
