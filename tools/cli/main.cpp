@@ -301,6 +301,8 @@ ExitStatus RunAndReport(int argc, char** argv) {
   } catch (const UsageError& error) {
     std::cerr << "tdsim: " << Printable(error.what()) << '\n';
     return ExitStatus::kUsage;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "tdsim: out of memory\n";
   } catch (const std::exception& error) {
     std::cerr << "tdsim: " << Printable(error.what()) << '\n';
   }
