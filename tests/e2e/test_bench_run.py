@@ -1,6 +1,7 @@
 """tdsim bench run."""
 
 import json
+import os
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -207,6 +208,18 @@ def test_a_plan_is_that_of_the_default_database(report):
 
 def test_a_table_that_is_emptied_has_still_been_scanned(run):
     run(SALES + job("SELECT SUM(amount) FROM sale; DELETE FROM sale", "budget.bytes_scanned = 1"), status=1)
+
+
+def test_a_report_replaces_only_a_file(run, tmp_path):
+    pipe, link, target = (tmp_path / name for name in ("pipe", "link", "target"))
+    os.mkfifo(pipe)
+    assert "not a file" in run(job("SELECT 1"), "--html", pipe, status=2).stderr
+    assert pipe.is_fifo()
+    target.touch()
+    link.symlink_to(target)
+    run(job("SELECT 1"), "--html", link)
+    assert link.is_symlink()
+    assert "<svg" in target.read_text(encoding="utf-8")
 
 
 def test_no_output_replaces_an_input(run, tmp_path):

@@ -31,13 +31,16 @@ void RequireDistinctFiles(std::initializer_list<std::filesystem::path> files) {
   }
 }
 
-// A failure leaves the old file.
-void ReplaceFile(const std::filesystem::path& file, std::string_view text) {
+// A failure leaves the old file. A link stays, and its target is replaced.
+void ReplaceFile(const std::filesystem::path& name, std::string_view text) {
+  if (std::filesystem::exists(name) && !std::filesystem::is_regular_file(name))
+    throw UsageError(fmt::format("cannot write {}: it is a folder, a pipe or a device, not a file", name.string()));
+  const std::filesystem::path file = std::filesystem::weakly_canonical(name);
   const std::filesystem::path draft = file.string() + ".draft";
   std::ofstream out(draft, std::ios::binary);
   out << text;
   out.close();
-  if (!out) throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
+  if (!out) throw std::system_error(errno, std::generic_category(), "cannot write " + name.string());
   std::filesystem::rename(draft, file);
 }
 
