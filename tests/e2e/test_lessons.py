@@ -37,6 +37,7 @@ def test_the_list_has_them_all(tdsim):
         ("", 2, "title"),
         ("# T\n  <!--Claim: 1 = 0 -->", 1, "does not hold"),
         ("# T\nSo <!-- claim: 1 = 0 -->", 2, "must begin its line"),
+        ("# T\n<!-- note --> So\n<!-- claim: 1 = 0 -->", 2, "line 2: nothing may follow"),
         ("# T\n1. Try:\n   ~~~sql\n   SEL * FROM gone\n   ~~~", 1, "Error 3807"),
         ("# T\n```sql fails 2646\n-- nothing\n```", 2, "no statement"),
         ("# T\n```sql as FullScan\nSEL 1\n```\n<!-- claim: FullScan.io_count = 0 -->", 0, ""),

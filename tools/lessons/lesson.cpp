@@ -81,8 +81,12 @@ class LessonParser {
 
   void ReadComment(const std::string& start, int line) {
     constexpr std::string_view kClaim = "claim:";
-    std::string whole = start.ends_with(kCommentEnd) ? start : start + '\n' + TakeThrough(kCommentEnd, line);
-    whole.resize(std::max(whole.rfind(kCommentEnd), kCommentStart.size()));
+    std::string whole = start;
+    if (whole.find(kCommentEnd) == std::string::npos) whole += '\n' + TakeThrough(kCommentEnd, line);
+    const size_t end = whole.find(kCommentEnd);
+    if (whole.find_first_not_of('\n', end + kCommentEnd.size()) != std::string::npos)
+      throw BadLesson(line, "nothing may follow a comment's --> on its line");
+    whole.resize(std::max(end, kCommentStart.size()));
     const std::string text(absl::StripLeadingAsciiWhitespace(whole.c_str() + kCommentStart.size()));
     if (absl::StartsWithIgnoreCase(text, std::string(kClaim)))
       lesson_.parts.push_back({line, Claim{text.substr(kClaim.size())}});
