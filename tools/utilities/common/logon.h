@@ -5,7 +5,7 @@
 namespace tdsim::utilities {
 
 struct Credentials {
-  std::string tdpid;  // only ever shown
+  std::string tdpid;  // never resolved or contacted
   std::string user;
   std::string password;
   std::string account;

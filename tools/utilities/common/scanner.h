@@ -55,8 +55,7 @@ class Scanner {
   // ANSIDATE. `ansi_dates` is the DATEFORM: see Field::type.
   Type ExpectType(bool ansi_dates = false);
 
-  // The text of as much as SQL reads as one value, or as one condition. SQL takes `x (y)` for a call or a conversion.
-  std::string ExpectValue();
+  // The text of as much as SQL reads as one condition. SQL takes `x (y)` for a call or a conversion.
   std::string ExpectCondition();
 
   // The text up to the first of these keywords or symbols (with blanks between them) outside quotes, comments and

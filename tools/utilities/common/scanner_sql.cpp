@@ -29,8 +29,6 @@ std::string Scanner::ReadSql(Parse parse) {
   return text_.substr(start, at_ - start);
 }
 
-std::string Scanner::ExpectValue() { return ReadSql(pe::ParseValue); }
-
 std::string Scanner::ExpectCondition() { return ReadSql(pe::ParseCondition); }
 
 Type Scanner::ExpectType(bool ansi_dates) {

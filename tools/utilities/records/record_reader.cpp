@@ -1,6 +1,5 @@
 #include "tools/utilities/records/record_reader.h"
 
-#include <numeric>
 #include <thread>
 
 #include "tools/utilities/common/interrupt.h"
@@ -111,13 +110,6 @@ class RecordReader::Parts {
   Handoff<RawRecords> ahead_;
   std::jthread thread_;
 };
-
-Vector Records::Numbers() const {
-  Vector numbers(Physical::kInt64, batch.rows);
-  const std::span<int64_t> values = numbers.mutable_values<int64_t>();
-  std::iota(values.begin(), values.end(), first_number);
-  return numbers;
-}
 
 RecordReader::RecordReader(std::unique_ptr<ByteSource> source, const Layout& layout, const ReadOptions& options)
     : parts_(std::make_unique<Parts>(std::move(source), layout, options)) {}

@@ -32,9 +32,6 @@ struct Records {
   std::optional<BadRecord> bad;  // the record after those of the batch
 
   int64_t last_number() const { return first_number + static_cast<int64_t>(batch.rows) - (bad ? 0 : 1); }
-
-  // A BIGINT for each row of the batch.
-  Vector Numbers() const;
 };
 
 struct ReadOptions {

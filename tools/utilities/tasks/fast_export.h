@@ -45,7 +45,6 @@ class FastExport final : public RowSource {
   std::optional<Batch> Next() override;
   size_t current_select() const { return current_; }
 
-  uint64_t rows_fetched() const { return rows_fetched_; }
   const ImportCounts& records() const { return records_; }
 
  private:

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "tools/utilities/tpt/attributes.h"
 #include "tools/utilities/tpt/job_variables.h"
 
