@@ -11,10 +11,6 @@ namespace {
 
 constexpr std::string_view kScriptBlanks = " \t\r\n\f\v";
 
-bool IsWordByte(char c) {
-  return absl::ascii_isalnum(c) || c == '_' || c == '$' || c == '#' || !absl::ascii_isascii(c);
-}
-
 bool StartsComment(std::string_view text, size_t at) {
   return text.substr(at).starts_with("/*") || text.substr(at).starts_with("--");
 }
@@ -41,6 +37,10 @@ std::string_view TakeListedWord(std::string_view& words) {
 }
 
 }  // namespace
+
+bool IsWordByte(char c) {
+  return absl::ascii_isalnum(c) || c == '_' || c == '$' || c == '#' || !absl::ascii_isascii(c);
+}
 
 size_t FindSemicolon(std::string_view text) {
   for (size_t at = 0; at < text.size(); at = SkipUnit(text, at)) {

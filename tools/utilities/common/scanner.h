@@ -5,6 +5,9 @@
 
 namespace tdsim::utilities {
 
+// A word has letters, digits, _, $, # and bytes past 127.
+bool IsWordByte(char c);
+
 // The offset of the first semicolon outside quotes and comments; npos if there is none.
 size_t FindSemicolon(std::string_view text);
 
@@ -27,8 +30,7 @@ class Scanner {
   // Allows one semicolon.
   void ExpectEnd();
 
-  // The next word, in upper case; empty if something else comes. A word has letters, digits, _, $, # and bytes past
-  // 127.
+  // The next word, in upper case; empty if something else comes.
   std::string PeekWord();
 
   // Takes the next word if it is one of these, which have blanks between them, and returns it in upper case.

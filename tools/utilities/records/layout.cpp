@@ -6,16 +6,6 @@
 #include "tools/utilities/records/format.h"
 
 namespace tdsim::utilities {
-namespace {
-
-std::string DeclarationOf(const Type& type) {
-  std::string sql = type.ToString();
-  if (type.is_text())
-    sql += type.character_set == CharacterSet::kLatin ? " CHARACTER SET LATIN" : " CHARACTER SET UNICODE";
-  return type.format.empty() ? sql : fmt::format("{} FORMAT {}", sql, Quote(type.format, '\''));
-}
-
-}  // namespace
 
 std::optional<Format> FormatNamed(std::string_view name) {
   using enum Format;
@@ -58,6 +48,18 @@ size_t FieldBytes(const Type& field, const Charset& charset) {
   if (field.is_string()) return field.length + (field.is_varying() ? sizeof(uint16_t) : 0);
   if (IsSpelledField(field)) return SpelledLength(field) * (charset.is_utf16() ? 2 : 1);
   return field.is_number() ? 1 + sizeof(int16_t) + sizeof(Int128) : field.max_bytes();
+}
+
+std::string DeclarationOf(const Type& type) {
+  std::string sql = type.ToString();
+  if (type.is_text())
+    sql += type.character_set == CharacterSet::kLatin ? " CHARACTER SET LATIN" : " CHARACTER SET UNICODE";
+  return type.format.empty() ? sql : fmt::format("{} FORMAT {}", sql, Quote(type.format, '\''));
+}
+
+Value AsParameter(Value value, const Type& type) {
+  if (std::holds_alternative<std::string>(value) && !type.is_string()) return ToDriverText(value, type);
+  return value;
 }
 
 RecordShape RecordShape::Of(const Layout& layout, const Charset& charset) {
@@ -104,10 +106,7 @@ std::vector<Value> RecordShape::ParameterRow(const Batch& records, size_t row) c
   std::vector<Value> values;
   values.reserve(members.size());
   for (size_t i = 0; i < members.size(); ++i) {
-    if (members[i].is_filler) continue;
-    const Type& type = members[i].carried;
-    Value& value = values.emplace_back(records.columns[i].Get(row));
-    if (!IsNull(value) && type.physical() == Physical::kBytes && !type.is_string()) value = ToDriverText(value, type);
+    if (!members[i].is_filler) values.push_back(AsParameter(records.columns[i].Get(row), members[i].carried));
   }
   return values;
 }

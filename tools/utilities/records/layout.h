@@ -55,6 +55,12 @@ size_t FieldBytes(const Type& field, const Charset& charset = {});
 // Whether a binary record holds the field as text, though its type is no string: a TIMESTAMP, say.
 bool IsSpelledField(const Type& field);
 
+// A type as USING declares it, with its character set and its format.
+std::string DeclarationOf(const Type& type);
+
+// A vector's value as Parameters hold it: one that is stored as bytes but is no string, such as a NUMBER, becomes text.
+Value AsParameter(Value value, const Type& type);
+
 // Records in memory: a vector for each field, fillers included.
 struct RecordShape {
   struct Member {

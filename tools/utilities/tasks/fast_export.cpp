@@ -3,6 +3,7 @@
 #include "pe/parser/lexer.h"
 #include "tools/utilities/common/interrupt.h"
 #include "tools/utilities/common/job_error.h"
+#include "tools/utilities/records/layout.h"
 
 namespace tdsim::utilities {
 namespace {
@@ -100,11 +101,8 @@ bool FastExport::ReadParameters() {
     if (records->fields.rows == 0) continue;
     parameters_ = {records->types};
     for (size_t field = 0; field < records->types.size(); ++field) {
-      const Type& type = records->types[field];
-      const Value value = records->fields.columns[field].Get(0);
-      const bool travels_as_text = std::holds_alternative<std::string>(value) && !type.is_string();
       parameters_.rows.resize(1);
-      parameters_.rows.front().push_back(travels_as_text ? ToDriverText(value, type) : value);
+      parameters_.rows.front().push_back(AsParameter(records->fields.columns[field].Get(0), records->types[field]));
     }
     return true;
   }

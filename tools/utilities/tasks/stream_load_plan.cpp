@@ -5,9 +5,7 @@ namespace tdsim::utilities {
 std::vector<StreamDml::Field> StreamFieldsOf(const RecordShape& shape) {
   std::vector<StreamDml::Field> fields;
   for (const RecordShape::Member& member : shape.members) {
-    if (member.is_filler) continue;
-    const size_t name_bytes = Quote(member.name, '"').size();
-    fields.push_back({member.name, RecordShape{{member}}.UsingList().substr(name_bytes + 1)});
+    if (!member.is_filler) fields.push_back({member.name, DeclarationOf(member.declared)});
   }
   return fields;
 }

@@ -1,6 +1,5 @@
 #include "tools/utilities/tpt/token.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
@@ -12,10 +11,6 @@ namespace tdsim::utilities::tpt {
 namespace {
 
 constexpr size_t kMaxTokens = 1'000'000;
-
-bool IsWordByte(char byte) {
-  return absl::ascii_isalnum(byte) || byte == '_' || byte == '$' || byte == '#' || static_cast<uint8_t>(byte) > 127;
-}
 
 std::string_view LeadingWord(std::string_view text) {
   return text.substr(0, std::ranges::find_if_not(text, IsWordByte) - text.begin());

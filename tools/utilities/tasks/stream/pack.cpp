@@ -51,11 +51,7 @@ void Pack::Clear() {
 }
 
 void Pack::AppendArguments(const Call& call, const Invocation& invocation, std::vector<Value>& row) const {
-  for (const uint32_t field : invocation.fields) {
-    const Value& value = call.fields[field];
-    const bool travels_as_text = std::holds_alternative<std::string>(value) && !types_[field].is_string();
-    row.push_back(travels_as_text ? ToDriverText(value, types_[field]) : value);
-  }
+  for (const uint32_t field : invocation.fields) row.push_back(AsParameter(call.fields[field], types_[field]));
 }
 
 void Pack::AppendTypes(const Invocation& invocation, Parameters& parameters) const {
