@@ -207,7 +207,7 @@ def test_a_job_in_its_application_phase_is_released_only_by_force(open_server):
 def test_a_checkpoint_by_minutes_covers_what_a_pipe_has_given(served):
     served.sql(KILN)
     os.mkfifo(served.folder / "pipe")
-    job = served.start("mload", load("CHECKPOINT 1", source="INFILE pipe AXSMOD np_axsmod.so '' FORMAT VARTEXT"))
+    job = served.start("mload", load("CHECKPOINT 1", source="INFILE pipe AXSMOD NP_AXSMOD.DLL '' FORMAT VARTEXT"))
     with (served.folder / "pipe").open("w") as pipe:
         print(lines([1, 2, 3]), end="", file=pipe, flush=True)
         wait_until(lambda: "because 3 input records" in job.stdout)

@@ -1,7 +1,5 @@
 #include "tools/utilities/fastload/interpreter.h"
 
-#include <absl/strings/match.h>
-
 #include "engine/types/text.h"
 #include "tools/utilities/common/programs.h"
 
@@ -139,9 +137,8 @@ bool Interpreter::AcceptInputCommand(Scanner& in) {
   } else if (in.Accept("SHOW")) {
     ReportDefinitions(log_, input_);
   } else if (in.Accept("AXSMOD")) {
-    // Named pipes need no module here.
     const std::string module = in.ExpectRaw();
-    if (!absl::StrContains(module, "np_axsmod")) throw in.Unsupported("The access module " + module);
+    if (!IsNamedPipeModule(module)) throw in.Unsupported("The access module " + module);
     in.TakeRest();
   } else {
     return false;

@@ -1,16 +1,13 @@
 #include "tools/utilities/fexp/destination.h"
 
-#include "engine/types/text.h"
+#include "tools/utilities/records/byte_streams.h"
 
 namespace tdsim::utilities::fexp {
 namespace {
 
-// Any file may be a named pipe, so that module has nothing to add.
 void ReadAccessModule(Scanner& command) {
   const std::string module = command.ExpectRaw();
-  if (ToLower(module).find("np_axsmod") == std::string::npos) {
-    throw command.Unsupported(fmt::format("The access module {}", module));
-  }
+  if (!IsNamedPipeModule(module)) throw command.Unsupported("The access module " + module);
   command.AcceptString();
 }
 

@@ -1,5 +1,6 @@
 #include "tools/utilities/records/byte_streams.h"
 
+#include <absl/strings/ascii.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
@@ -124,6 +125,10 @@ std::unique_ptr<ByteSource> OpenInput(const Surroundings& run, std::string_view 
 
 std::unique_ptr<ByteSink> OpenOutput(const Surroundings& run, std::string_view name, WriteMode mode) {
   return std::make_unique<FileSink>(run.LocalPath(name), mode);
+}
+
+bool IsNamedPipeModule(std::string_view module) {
+  return absl::AsciiStrToLower(std::string(module)).find("np_axsmod") != std::string::npos;
 }
 
 std::unique_ptr<ByteSource> SourceOfBytes(std::string bytes) {

@@ -55,6 +55,9 @@ enum class WriteMode : uint8_t { kReplace, kAppend };
 std::unique_ptr<ByteSource> OpenInput(const Surroundings& run, std::string_view name);
 std::unique_ptr<ByteSink> OpenOutput(const Surroundings& run, std::string_view name, WriteMode mode);
 
+// Whether this names the access module for named pipes, which has nothing to add here: any file may be one.
+bool IsNamedPipeModule(std::string_view module);
+
 // Shared libraries with the interface of tdsim_exit.h. TDSIM_NO_OS refuses them.
 std::unique_ptr<ByteSource> OpenInmod(const Surroundings& run, std::string_view library, std::string parameters = {});
 std::unique_ptr<RecordFilter> OpenOutmod(const Surroundings& run, std::string_view library,

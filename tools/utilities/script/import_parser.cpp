@@ -43,9 +43,8 @@ bool AcceptSource(Scanner& command, Import& import) {
       command.Expect(")");
     }
   } else if (command.Accept("AXSMOD")) {
-    // A named pipe needs no module here.
     const std::string module = command.ExpectRaw();
-    if (module.find("np_axsmod") == std::string::npos) throw command.Unsupported("The access module " + module);
+    if (!IsNamedPipeModule(module)) throw command.Unsupported("The access module " + module);
     command.AcceptString();
   } else {
     return command.AcceptAny("HOLD FREE").has_value();

@@ -51,9 +51,8 @@ bool IsGzip(const std::filesystem::path& path) {
 
 FileSettings::FileSettings(const OperatorUse& use, const Surroundings& run, const Charset& charset) {
   const Attributes& attributes = use.attributes;
-  // The named pipes module only keeps a copy of the pipe's data for restarts.
   const std::optional<std::string> module = attributes.Text("AccessModuleName");
-  if (module && !absl::StrContains(absl::AsciiStrToLower(*module), "np_axsmod")) {
+  if (module && !IsNamedPipeModule(*module)) {
     throw Unsupported(attributes.place("AccessModuleName"), "The access module " + *module);
   }
   if (attributes.Choice("ValidUTF8", {"No", "Yes", "UTF8", "UTF8BMP"}) != "No") {
