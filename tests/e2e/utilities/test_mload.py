@@ -138,6 +138,16 @@ def test_positions_continuations_and_derived_fields(local):
     assert imports(log) == [(3, 2, 0, 1)]
 
 
+def test_drop_trims_a_derived_field_and_not_its_source(served):
+    served.sql("CREATE TABLE kiln (id INTEGER, name VARCHAR(20))")
+    served.write("day.txt", "1| a  \n")
+    layout = """.LAYOUT rec; .FIELD id * VARCHAR(5); .FIELD name * VARCHAR(5);
+        .FIELD bare name DROP LEADING BLANKS AND TRAILING BLANKS;"""
+    dml = "INSERT INTO kiln VALUES (:id, '<' || :bare || '><' || :name || '>');"
+    served.run("mload", load("", dml, "INFILE day.txt FORMAT VARTEXT", layout))
+    assert served.rows("SELECT name FROM kiln") == [["<a>< a  >"]]
+
+
 def test_a_malformed_line_ends_the_job_unless_nostop_is_given(served):
     served.sql(KILN)
     served.write("day.txt", '1|1\n2\n3|1234567\n 4 |"4"|surplus\nfive|5\n')

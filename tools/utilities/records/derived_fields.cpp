@@ -9,6 +9,15 @@ namespace {
 
 bool DropsPadding(const Field& field) { return field.dropped_leading || field.dropped_trailing; }
 
+// Without its padding, a value of a fixed length varies.
+void AllowForDrop(const Field& field, RecordShape::Member& member) {
+  if (!DropsPadding(field)) return;
+  if (!member.declared.is_string()) {
+    throw JobError(kUserError, fmt::format("DROP needs text, and {} is none.", field.name));
+  }
+  member.declared.id = member.carried.id = member.declared.is_text() ? TypeId::kVarchar : TypeId::kVarbyte;
+}
+
 void DropPadding(const Field& field, Vector& column) {
   for (std::string_view& value : column.mutable_values<std::string_view>()) {
     while (field.dropped_leading && value.starts_with(*field.dropped_leading)) value.remove_prefix(1);
@@ -16,9 +25,11 @@ void DropPadding(const Field& field, Vector& column) {
   }
 }
 
-// A copy, since an expression that only names a field shares its values.
+// For changing a column: an expression that only names a field shares its values.
+Vector OwnCopyOf(const Vector& column) { return column.Gather(FirstRows(column.size())); }
+
 Vector WithNullsAt(const Vector& column, const Selection& rows) {
-  Vector copy = column.Gather(FirstRows(column.size()));
+  Vector copy = OwnCopyOf(column);
   VisitPhysical(copy.physical(), [&]<typename T>(T zero) {
     for (const uint32_t row : rows) {
       copy.mutable_values<T>()[row] = zero;
@@ -44,10 +55,7 @@ DerivedFields::DerivedFields(const Layout& layout, const Charset& charset) : fie
     RecordShape::Member& member = shape_.members.emplace_back();
     if (!field.expression.empty()) continue;
     member = MemberOf(stored_.emplace_back(field), charset);
-    if (!DropsPadding(field)) continue;
-    if (!field.type.is_string())
-      throw JobError(kUserError, fmt::format("DROP needs text, and {} is none.", field.name));
-    member.declared.id = member.carried.id = field.type.is_text() ? TypeId::kVarchar : TypeId::kVarbyte;
+    AllowForDrop(field, member);
   }
   for (size_t i = 0; i < fields_.size(); ++i) {
     if (fields_[i].expression.empty()) continue;
@@ -56,6 +64,7 @@ DerivedFields::DerivedFields(const Layout& layout, const Charset& charset) : fie
     if (type.is_string() && type.length == 0) type = type.is_text() ? Type::Varchar(1) : Type::Varbyte(1);
     type.case_specific = false;
     shape_.members[i] = {fields_[i].name, type, type, fields_[i].is_filler};
+    AllowForDrop(fields_[i], shape_.members[i]);
   }
   for (size_t i = 0; i < fields_.size(); ++i) {
     if (fields_[i].null_if.empty()) continue;
@@ -82,6 +91,9 @@ void DerivedFields::Apply(RawRecords& records) const {
   for (const auto& [field, expression] : values_) {
     columns[field] = expression.Evaluate(records.batch, failures);
     reject_failures("expression", field);
+    if (!DropsPadding(fields_[field])) continue;
+    columns[field] = OwnCopyOf(columns[field]);
+    DropPadding(fields_[field], columns[field]);
   }
   const Batch as_read = records.batch;
   for (const auto& [field, condition] : null_conditions_) {

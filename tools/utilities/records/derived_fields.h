@@ -5,7 +5,7 @@
 
 namespace tdsim::utilities {
 
-// What a layout does once its fields are read, in this order: DROP, expressions, NULLIF.
+// What a layout does once its fields are read, in this order: DROP, expressions with their own DROP, NULLIF.
 class DerivedFields {
  public:
   // Throws as RecordShape::Of does.
