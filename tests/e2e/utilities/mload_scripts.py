@@ -7,11 +7,6 @@ from utilities.sites import LOGON
 START = f".LOGTABLE job_log;\n.LOGON {LOGON};\n"
 
 
-def numbers(site, query):
-    """The sorted rows of a query of integers."""
-    return sorted(tuple(value and int(value) for value in row) for row in site.rows(query))
-
-
 def tables(site):
     query = "SELECT TRIM(TableName) FROM DBC.TablesV WHERE DatabaseName = 'sandbox' AND TableKind IN ('T', 'O')"
     return {name for (name,) in site.rows(query)}

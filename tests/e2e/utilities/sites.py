@@ -24,6 +24,16 @@ def as_bytes(content):
     return content if isinstance(content, bytes) else content.encode("utf-8", "surrogateescape")
 
 
+def numbers(site, query):
+    """The rows of a query whose values are integers or NULL, in order."""
+    rows = [tuple(None if value is None else int(value) for value in row) for row in site.rows(query)]
+    return sorted(rows, key=lambda row: [(value is None, value) for value in row])
+
+
+def objects(site, database="sandbox"):
+    return sorted(row[0] for row in site.rows(f"SELECT TableName FROM DBC.TablesV WHERE DatabaseName = '{database}'"))
+
+
 class Job:
     """A utility that is running. Once it has ended it has `returncode`, `stdout` and `stderr`."""
 
@@ -142,6 +152,15 @@ class ServerSite(Site):
         wait_until(is_held)
         self.sql("ALTER SYSTEM DROP FAULT hold")
         return job
+
+    def kill(self, victim, job):
+        """Kills the "client" or the "server", and returns once the job can be run again."""
+        if victim == "client":
+            job.kill()
+            self.wait_for_logoffs()
+        else:
+            self.crash()
+            job.wait(12)
 
     def wait_for_logoffs(self):
         """Returns once the server has noticed that all other clients are gone."""

@@ -102,12 +102,7 @@ def test_a_kill_at_any_point_loses_and_repeats_nothing(open_server, victim, inde
     site.sql(f"CREATE MULTISET TABLE kiln (id INTEGER NOT NULL, name VARCHAR(10)) {index}")
     for matching, nth in STOPS:
         job = site.start_until("fastload", load, matching=matching, nth=nth)
-        if victim == "client":
-            job.kill()
-            site.wait_for_logoffs()
-        else:
-            site.crash()
-            job.wait(12)
+        site.kill(victim, job)
         assert totals(site.run("fastload", load)) == counts, (matching, nth)
         loaded, errors, *_ = site.sql(f"{ROWS}; SELECT COUNT(*) FROM kiln_e1; DELETE kiln; DROP TABLE kiln_e1")
         assert loaded["rows"] == rows(sorted(good if counts[-1] == 0 else set(good)))

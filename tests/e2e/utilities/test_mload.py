@@ -5,9 +5,9 @@ import re
 
 import pytest
 
-from utilities.mload_scripts import START, imports, numbers, statistics, tables
+from utilities.mload_scripts import START, imports, statistics, tables
 from utilities.record_bytes import date, framed, indicators, integer, varchar
-from utilities.sites import wait_until
+from utilities.sites import numbers, wait_until
 
 KILN = "CREATE TABLE kiln (id INTEGER NOT NULL, heat SMALLINT) UNIQUE PRIMARY INDEX (id);"
 LAYOUT = ".LAYOUT rec; .FIELD id * VARCHAR(11); .FIELD heat * VARCHAR(6);"

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from utilities.mload_scripts import START, numbers, tables
-from utilities.sites import LOGON
+from utilities.mload_scripts import START, tables
+from utilities.sites import LOGON, numbers
 
 
 def shown(site):

@@ -6,7 +6,8 @@ from collections import Counter
 
 import pytest
 
-from utilities.mload_scripts import START, imports, numbers, statistics, tables
+from utilities.mload_scripts import START, imports, statistics, tables
+from utilities.sites import numbers
 
 SEEDS = range(int(os.environ.get("TDSIM_TEST_SEEDS", "2")))
 

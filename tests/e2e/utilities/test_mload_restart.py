@@ -94,10 +94,5 @@ MOMENTS = [
 def test_a_process_is_killed_at_each_phase_and_checkpoint(site, victim):
     for matching, nth in MOMENTS:
         job = site.start_until("mload", SCRIPT, matching=matching, nth=nth)
-        if victim == "client":
-            job.kill()
-            site.wait_for_logoffs()
-        else:
-            site.crash()
-            job.wait(12)
+        site.kill(victim, job)
         finish_and_check(site)

@@ -4,20 +4,8 @@ import re
 
 import pytest
 
-from utilities.tpt_jobs import (
-    KILN,
-    SCHEMA,
-    figures,
-    into_kiln,
-    kilns,
-    lines,
-    query,
-    reader,
-    script,
-    tables,
-    tbuild,
-    writer,
-)
+from utilities.sites import objects
+from utilities.tpt_jobs import KILN, SCHEMA, figures, into_kiln, kilns, lines, query, reader, script, tbuild, writer
 
 WRITTEN_OUT = """
 USING CHARACTER SET UTF8
@@ -48,7 +36,7 @@ def test_a_job_with_its_own_operators(site):
     site.write("job.vars", "Src = 'in.csv'\r\nT = 'kiln'\r\n, n = 2")
     log = tbuild(site, WRITTEN_OUT.replace("\n", "\r\n"), "-v", "job.vars")
     assert kilns(site) == [["1", "Öfchen", "2024-03-15"], ["2", None, None]]
-    assert tables(site) == ["kiln"]
+    assert objects(site) == ["kiln"]
     for line in (
         "$DDL: TPT10508: RDBMS error 3807: Object 'kiln_ET' does not exist.",
         "$DDL: TPT18046: Error is ignored as requested in ErrorList",
@@ -156,7 +144,7 @@ def test_a_mistake_names_its_line_and_nothing_runs(served, step, message):
     assert "line 4" in error
     assert message in error
     assert "Job script compilation failed." in log
-    assert tables(served) == []
+    assert objects(served) == []
 
 
 def test_scripts_that_would_never_end_are_refused(local):

@@ -5,21 +5,8 @@ import gzip
 import pytest
 
 from utilities.record_bytes import date, framed, indicators, integer, varchar
-from utilities.sites import LOGON
-from utilities.tpt_jobs import (
-    KILN,
-    SCHEMA,
-    figures,
-    into_kiln,
-    kilns,
-    lines,
-    query,
-    reader,
-    script,
-    tables,
-    tbuild,
-    writer,
-)
+from utilities.sites import LOGON, objects
+from utilities.tpt_jobs import KILN, SCHEMA, figures, into_kiln, kilns, lines, query, reader, script, tbuild, writer
 
 TWO_KILNS = KILN + "INSERT kiln (1, 'a|b', DATE '2024-03-15'); INSERT kiln (2, NULL, NULL);"
 ALL_KILNS = "SELECT * FROM kiln ORDER BY id"
@@ -47,7 +34,7 @@ def test_load_accounts_for_every_row(site):
     log = tbuild(site, script(SCHEMA, into_kiln()))
     titles = ["Rows Sent To RDBMS", "Rows Applied", "Rows in Error Table 1", "Rows in Error Table 2", "Duplicate Rows"]
     assert [figures(log, f"Total {title}") for title in titles] == [[6], [2], [2], [1], [1]]
-    assert tables(site) == ["kiln", "kiln_ET", "kiln_UV"]
+    assert objects(site) == ["kiln", "kiln_ET", "kiln_UV"]
     assert site.rows("SELECT TRIM(ErrorFieldName) FROM kiln_ET ORDER BY 1") == [["id"], ["lit"]]
 
 
@@ -55,7 +42,7 @@ def test_load_needs_an_empty_table_and_leaves_nothing_behind(served):
     served.sql(TWO_KILNS)
     served.write("in.txt", "3|c|\n")
     assert "$LOAD: TPT10508: RDBMS error 2636" in tbuild(served, script(SCHEMA, into_kiln()), status=12)
-    assert tables(served) == ["kiln"]
+    assert objects(served) == ["kiln"]
 
 
 def test_a_missing_file_leaves_the_target_open(served):
@@ -83,7 +70,7 @@ def test_case_chooses_the_dml_of_each_row(site, operator):
     log = tbuild(site, script(SCHEMA, into_kiln(operator, dml=dml)))
     assert kilns(site) == [["1", "new", "2024-03-15"], ["3", "c", "2024-01-02"]]
     assert [sum(figures(log, f"Rows {kind}")) for kind in ("Inserted", "Updated", "Deleted")] == [1, 1, 1]
-    assert tables(site) == ["kiln"]
+    assert objects(site) == ["kiln"]
 
 
 @pytest.mark.parametrize(

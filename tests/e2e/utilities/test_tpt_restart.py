@@ -2,20 +2,8 @@
 
 import pytest
 
-from utilities.tpt_jobs import (
-    KILN,
-    SCHEMA,
-    arguments,
-    into_kiln,
-    kilns,
-    lines,
-    query,
-    reader,
-    script,
-    tables,
-    tbuild,
-    writer,
-)
+from utilities.sites import objects
+from utilities.tpt_jobs import KILN, SCHEMA, arguments, into_kiln, kilns, lines, query, reader, script, tbuild, writer
 
 ROWS = 5000
 
@@ -78,7 +66,7 @@ def test_a_load_in_stages(served):
         tbuild(served, script(SCHEMA, into_kiln(attributes="PauseAcq = 'Y'")))
     tbuild(served, script("APPLY TO OPERATOR ($LOAD ATTR (TargetTable = 'kiln'));"))
     assert names(served) == ["a", "b"]
-    assert tables(served) == ["kiln"]
+    assert objects(served) == ["kiln"]
 
 
 @pytest.mark.parametrize("victim", ["client", "server"])
@@ -99,15 +87,10 @@ def test_a_killed_job_ends_with_each_row_once(served, victim, operator, request_
     served.write("in.txt", "".join(f"{n}||\n" for n in range(ROWS)))
     text = script(SCHEMA, into_kiln(operator))
     job = served.start_until("tbuild", "", *arguments(served, text), matching=request_, nth=nth)
-    if victim == "client":
-        job.kill()
-        served.wait_for_logoffs()
-    else:
-        served.crash()
-        job.wait(12)
+    served.kill(victim, job)
     tbuild(served, text)
     assert served.rows("SELECT COUNT(*), COUNT(DISTINCT id) FROM kiln") == [[str(ROWS)] * 2]
-    assert tables(served) == ["kiln"]
+    assert objects(served) == ["kiln"]
 
 
 def test_a_restart_does_not_append_twice(served):

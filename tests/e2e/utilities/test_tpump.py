@@ -6,8 +6,8 @@ import time
 import pytest
 
 from utilities.record_bytes import date, framed, indicators, integer, varchar
-from utilities.sites import LOGON, wait_until
-from utilities.tpump_scripts import INSERT, activity, figure, lines, load, numbers, objects
+from utilities.sites import LOGON, numbers, objects, wait_until
+from utilities.tpump_scripts import INSERT, activity, figure, lines, load
 
 KEYED = "CREATE TABLE kiln (id INTEGER, n INTEGER) UNIQUE PRIMARY INDEX (id);"
 UNKEYED = "CREATE SET TABLE kiln (id INTEGER, n INTEGER) PRIMARY INDEX (id);"

@@ -5,7 +5,8 @@ from collections import Counter
 
 import pytest
 
-from utilities.tpump_scripts import activity, lines, load, numbers
+from utilities.sites import numbers
+from utilities.tpump_scripts import activity, lines, load
 
 LAYOUT = ".LAYOUT rec; .FILLER op * VARCHAR(1); .FIELD id * VARCHAR(3) KEY; .FIELD n * VARCHAR(3);"
 TABLES = {"unique": ("SET", "UNIQUE"), "set": ("SET", ""), "multiset": ("MULTISET", "")}

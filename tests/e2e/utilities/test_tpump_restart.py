@@ -5,7 +5,8 @@ import signal
 
 import pytest
 
-from utilities.tpump_scripts import activity, figure, lines, load, numbers, objects
+from utilities.sites import numbers, objects
+from utilities.tpump_scripts import activity, figure, lines, load
 
 # Nothing in it may happen twice: neither the SQL, nor a record, nor a task.
 SCRIPT = """
@@ -82,12 +83,7 @@ MOMENTS = [
 def test_a_process_is_killed_at_each_phase_and_checkpoint(site, victim):
     for matching, nth in MOMENTS:
         job = site.start_until("tpump", SCRIPT, matching=matching, nth=nth)
-        if victim == "client":
-            job.kill()
-            site.wait_for_logoffs()
-        else:
-            site.crash()
-            job.wait(12)
+        site.kill(victim, job)
         finish_and_check(site)
 
 

@@ -53,11 +53,5 @@ def kilns(site):
     return site.rows("SELECT * FROM kiln ORDER BY id")
 
 
-def tables(site):
-    return [
-        name for (name,) in site.rows("SELECT TableName FROM DBC.TablesV WHERE DatabaseName = 'sandbox' ORDER BY 1")
-    ]
-
-
 def lines(site, name="out.txt"):
     return site.read(name).decode().splitlines()

@@ -27,12 +27,6 @@ def lines(records):
     return "".join("|".join(map(str, record)) + "\n" for record in records)
 
 
-def numbers(site, query):
-    """The rows of a query whose values are integers or NULL, in order."""
-    rows = [tuple(None if value is None else int(value) for value in row) for row in site.rows(query)]
-    return sorted(rows, key=lambda row: [(value is None, value) for value in row])
-
-
 def figure(log, title):
     """A line of the import statistics, for each import."""
     return [int(number) for number in re.findall(rf"{title}:\.* *(\d+)\.+ *\d+\n", log)]
@@ -41,7 +35,3 @@ def figure(log, title):
 def activity(log):
     """The type, table and count of each line of the statistics for the apply labels."""
     return [(kind, table, int(n)) for kind, table, n in re.findall(r"^  ([IUD]) +\S+ +(\S+) +(\d+)$", log, re.M)]
-
-
-def objects(site, database="sandbox"):
-    return sorted(row[0] for row in site.rows(f"SELECT TableName FROM DBC.TablesV WHERE DatabaseName = '{database}'"))
