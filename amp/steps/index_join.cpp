@@ -6,7 +6,6 @@
 #include "amp/rows/source.h"
 #include "amp/rows/target.h"
 #include "amp/steps/runners.h"
-#include "engine/steps/convert.h"
 
 namespace tdsim::amp {
 namespace {

@@ -3,7 +3,6 @@
 #include "amp/rows/target.h"
 #include "amp/steps/runners.h"
 #include "engine/schema/row_id.h"
-#include "engine/steps/convert.h"
 
 namespace tdsim::amp {
 namespace {

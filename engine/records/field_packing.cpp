@@ -4,7 +4,6 @@
 #include <bit>
 
 #include "engine/records/record_encoding.h"
-#include "engine/types/decimal.h"
 #include "engine/types/decimal_float.h"
 #include "engine/types/format.h"
 #include "engine/types/period.h"

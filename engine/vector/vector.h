@@ -51,7 +51,6 @@ class Vector {
 
   // Strings are views. Whoever fills the vector names what owns their bytes.
   void KeepAlive(std::shared_ptr<const void> owner) { string_owner_ = std::move(owner); }
-  const std::shared_ptr<const void>& string_owner() const { return string_owner_; }
 
   Value Get(size_t row) const;
   Vector Slice(size_t begin, size_t count) const;

@@ -4,7 +4,6 @@
 #include "engine/expr/functions/signature.h"
 #include "engine/expr/range_list.h"
 #include "engine/schema/row_id.h"
-#include "engine/types/datetime.h"
 
 namespace tdsim {
 namespace {

@@ -1,8 +1,8 @@
 // The REGEXP functions. They mind letter case unless their options say otherwise, whatever the session's mode.
-#include "engine/expr/functions/characters.h"
 #include "engine/expr/functions/families.h"
 #include "engine/expr/functions/regexp_pattern.h"
 #include "engine/expr/functions/signature.h"
+#include "engine/types/text.h"
 
 namespace tdsim {
 namespace {
