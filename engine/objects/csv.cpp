@@ -1,6 +1,7 @@
 #include "engine/objects/csv.h"
 
 #include "engine/types/text.h"
+#include "engine/types/value.h"
 
 namespace tdsim {
 namespace {
@@ -16,9 +17,7 @@ void AppendCsvField(std::string_view text, char delimiter, std::string& line) {
     line += text;
     return;
   }
-  line += '"';
-  for (const char c : text) line.append(c == '"' ? 2 : 1, c);
-  line += '"';
+  line += Quote(text, '"');
 }
 
 CsvObjectReader::CsvObjectReader(const ObjectStore& store, std::string name, char delimiter)

@@ -7,7 +7,7 @@
 namespace tdsim {
 namespace {
 
-constexpr std::u32string_view kLatinAdditions = U"€ŠŒŽšœžŸ";
+// In the order of kLatinAdditions.
 constexpr std::string_view kLatinAdditionBytes = "\x80\x8A\x8C\x8E\x9A\x9C\x9E\x9F";
 
 }  // namespace

@@ -43,7 +43,7 @@ bool IsValidUtf8(std::string_view text) {
 
 bool IsLatin(std::string_view text) {
   return AllCharacters(text, [](UChar32 character) {
-    return character <= 0xFF || std::u32string_view(U"€ŠšŽžŒœŸ").find(character) != std::u32string_view::npos;
+    return character <= 0xFF || kLatinAdditions.find(character) != std::u32string_view::npos;
   });
 }
 

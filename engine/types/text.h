@@ -26,7 +26,9 @@ bool AreAscii(std::span<const std::string_view> texts);
 
 bool IsValidUtf8(std::string_view text);
 
-// Whether a LATIN column can hold every character: ISO 8859-1, and the additions of ISO 8859-15.
+// A LATIN column holds the characters of ISO 8859-1, and these additions of ISO 8859-15.
+inline constexpr std::u32string_view kLatinAdditions = U"€ŠŒŽšœžŸ";
+// Whether it can hold every character of the text.
 bool IsLatin(std::string_view text);
 
 constexpr bool StartsCharacter(char byte) { return (static_cast<uint8_t>(byte) & 0xC0U) != 0x80; }

@@ -2,8 +2,6 @@
 
 #include <unicode/utf8.h>
 
-#include <array>
-#include <string>
 #include <string_view>
 
 #include "engine/types/text.h"
@@ -36,13 +34,6 @@ inline UChar32 CodePointOf(std::string_view character) {
   size_t at = 0;
   U8_NEXT_UNSAFE(character, at, code_point);
   return code_point;
-}
-
-inline void AppendCodePoint(UChar32 code_point, std::string& text) {
-  std::array<char, U8_MAX_LENGTH> bytes{};
-  size_t length = 0;
-  U8_APPEND_UNSAFE(bytes, length, code_point);
-  text.append(bytes.data(), length);
 }
 
 }  // namespace tdsim

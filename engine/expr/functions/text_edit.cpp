@@ -71,7 +71,7 @@ Vector EvaluateInitialCapitals(const Call& call) {
     changed.clear();
     for (bool in_word = false; !text.empty();) {
       const UChar32 character = CodePointOf(TakeCharacter(text));
-      AppendCodePoint(in_word ? u_tolower(character) : u_toupper(character), changed);
+      AppendCharacter(in_word ? u_tolower(character) : u_toupper(character), changed);
       in_word = u_isalnum(character) != 0;
     }
     return changed;
