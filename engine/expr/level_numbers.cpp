@@ -104,20 +104,17 @@ NumberSet NumbersOfRanges(const ExprPtr& call, const Premise& premise) {
 // A row gets the number of a condition if that is true and all before it are false. One column can rule that out.
 NumberSet NumbersOfCases(const ExprPtr& call, const ExprPtr& column, const Premise& premise) {
   const int64_t count = std::ssize(call->arguments) - 2;
-  const auto spare_number = [&](int64_t argument) {
-    const auto* distance = std::get_if<int64_t>(&call->arguments[argument]->constant);
-    return distance == nullptr ? std::nullopt : std::optional(count + *distance);
-  };
   const ValueAxis axis(column->type, {call, premise.condition});
   NumberSet undecided = premise.Stated(column, axis);
   std::vector<NumberSet::Run> numbers;
   for (int64_t i = 0; i < count && !undecided.empty(); ++i) {
     const Outcomes outcomes = OutcomesOf(*call->arguments[i], *column, axis);
     if (!(undecided & outcomes.when_true).empty()) AddNumber(i + 1, numbers);
-    if (!(undecided & outcomes.when_unknown).empty()) AddNumber(spare_number(count + 1), numbers);
+    if (!(undecided & outcomes.when_unknown).empty())
+      AddNumber(SpareNumber(count, call->arguments[count + 1]), numbers);
     undecided = undecided & outcomes.when_false;
   }
-  if (!undecided.empty()) AddNumber(spare_number(count), numbers);
+  if (!undecided.empty()) AddNumber(SpareNumber(count, call->arguments[count]), numbers);
   return NumberSet(std::move(numbers));
 }
 

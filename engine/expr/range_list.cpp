@@ -12,11 +12,11 @@ namespace {
   throw RequestError(ErrorCode::kSyntax, fmt::format("the ranges of RANGE_N {}", problem));
 }
 
-std::optional<int64_t> NumberAfter(int64_t range_count, const ExprPtr& distance) {
-  return distance->is_null() ? std::nullopt : std::optional(range_count + std::get<int64_t>(distance->constant));
-}
-
 }  // namespace
+
+std::optional<int64_t> SpareNumber(int64_t last, const ExprPtr& distance) {
+  return distance->is_null() ? std::nullopt : std::optional(last + std::get<int64_t>(distance->constant));
+}
 
 RangeList::RangeList(const ExprList& arguments)
     : is_date_(arguments[0]->type.id == TypeId::kDate), collation_(Collation::Of(arguments[0]->type)) {
@@ -42,9 +42,9 @@ RangeList::RangeList(const ExprList& arguments)
     range_count_ += static_cast<int64_t>(count);
     series_.push_back(std::move(series));
   }
-  no_range_number_ = NumberAfter(range_count_, arguments[kNoRangeArgument]);
+  no_range_number_ = SpareNumber(range_count_, arguments[kNoRangeArgument]);
   const bool covers_all = series_.size() == 1 && IsNull(series_[0].start) && IsNull(series_[0].end);
-  unknown_number_ = covers_all ? 1 : NumberAfter(range_count_, arguments[kUnknownArgument]);
+  unknown_number_ = covers_all ? 1 : SpareNumber(range_count_, arguments[kUnknownArgument]);
 }
 
 int RangeList::Compare(int64_t value, const Value& bound) const {

@@ -7,6 +7,9 @@
 
 namespace tdsim {
 
+// The number of NO RANGE, NO CASE or UNKNOWN, which lies a constant distance past the last. Empty if that is NULL.
+std::optional<int64_t> SpareNumber(int64_t last, const ExprPtr& distance);
+
 // The ranges of a RANGE_N call, numbered from 1.
 class RangeList {
  public:

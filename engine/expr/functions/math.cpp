@@ -9,11 +9,6 @@
 namespace tdsim {
 namespace {
 
-ExprPtr BindFloatFunction(Binding& call) {
-  for (ExprPtr& argument : call.arguments) argument = AsFloat(argument, call.environment);
-  return call.Returning(Type::Of(TypeId::kFloat));
-}
-
 template <double (*kCompute)(double)>
 Vector EvaluateFloatFunction(const Call& call) {
   return MapArguments(call, [&](double x) {
@@ -25,7 +20,7 @@ Vector EvaluateFloatFunction(const Call& call) {
 
 template <double (*kCompute)(double)>
 constexpr Function FloatFunction(std::string_view name, Function::Manual manual = {}) {
-  return NamedFunction(name, 1, 1, BindFloatFunction, EvaluateFloatFunction<kCompute>, manual);
+  return NamedFunction(name, 1, 1, BindOnFloats, EvaluateFloatFunction<kCompute>, manual);
 }
 
 double NaturalLogarithm(double x) {
@@ -91,7 +86,7 @@ constexpr auto kMathFunctions = std::to_array<Function>({
     FloatFunction<std::acos>("ACOS"),
     FloatFunction<std::atan>("ATAN"),
     NamedFunction(
-        "ATAN2", 2, 2, BindFloatFunction, EvaluateAngleOfPoint,
+        "ATAN2", 2, 2, BindOnFloats, EvaluateAngleOfPoint,
         {"ATAN2(x, y)", "The angle of the point (x, y). Most languages take y first.", "DEGREES(ATAN2(0, 1))", "90"}),
     FloatFunction<std::sinh>("SINH", {"SINH(x); COSH; TANH; ASINH; ACOSH; ATANH",
                                       "The hyperbolic functions and their inverses.", "COSH(0)", "1"}),

@@ -1,6 +1,7 @@
 // The sign, powers, and the functions that treat zero as NULL.
 #include "engine/expr/conversion.h"
 #include "engine/expr/functions/families.h"
+#include "engine/expr/functions/signature.h"
 #include "engine/expr/typed_values.h"
 
 namespace tdsim {
@@ -29,11 +30,6 @@ Vector EvaluateSignChange(const Call& call) {
     return change(value);
   };
   return VisitExact(type.physical(), [&]<typename T>(T) { return Map<T>(change_exact, Typed<T>(call.Argument(0))); });
-}
-
-ExprPtr BindOnFloats(Binding& call) {
-  for (ExprPtr& operand : call.arguments) operand = AsFloat(operand, call.environment);
-  return call.Returning(Type::Of(TypeId::kFloat));
 }
 
 Vector EvaluatePower(const Call& call) {

@@ -80,12 +80,8 @@ ExprPtr BindCaseNumber(Binding& call) { return call.Returning(Type::Of(TypeId::k
 
 Vector EvaluateCaseNumber(const Call& call) {
   const size_t count = call.argument_count() - 2;
-  const auto number_after = [&](size_t argument) {
-    const int64_t* distance = std::get_if<int64_t>(&call.expr.arguments[argument]->constant);
-    return distance == nullptr ? std::nullopt : std::optional<int64_t>(count + *distance);
-  };
-  const std::optional<int64_t> no_case = number_after(count);
-  const std::optional<int64_t> unknown = number_after(count + 1);
+  const std::optional<int64_t> no_case = SpareNumber(static_cast<int64_t>(count), call.expr.arguments[count]);
+  const std::optional<int64_t> unknown = SpareNumber(static_cast<int64_t>(count), call.expr.arguments[count + 1]);
   Vector numbers(Physical::kInt64, call.rows.size());
   Selection undecided = FirstRows(call.rows.size());
   for (size_t condition = 0; condition < count && !undecided.empty(); ++condition) {

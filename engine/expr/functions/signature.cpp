@@ -54,6 +54,11 @@ void Conform(Binding& call, std::initializer_list<Takes> parameters) {
   }
 }
 
+ExprPtr BindOnFloats(Binding& call) {
+  for (ExprPtr& argument : call.arguments) argument = AsFloat(argument, call.environment);
+  return call.Returning(Type::Of(TypeId::kFloat));
+}
+
 void RefuseArguments(const Binding& call) { throw RequestError(ErrorCode::kBadCall, call.function.name); }
 
 void FailIn(const Call& call, std::string_view problem) {

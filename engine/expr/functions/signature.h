@@ -31,6 +31,8 @@ struct Takes {
 // Gives the call an argument of the right kind for every parameter, or throws error 9881.
 void Conform(Binding& call, std::initializer_list<Takes> parameters);
 
+// For a function from FLOATs to a FLOAT. Like an operator, it takes text too.
+ExprPtr BindOnFloats(Binding& call);
 // Error 9881.
 [[noreturn]] void RefuseArguments(const Binding& call);
 
