@@ -1,6 +1,7 @@
 #include "amp/audit.h"
 
 #include "amp/indexes/stored_subtables.h"
+#include "amp/indexes/upkeep.h"
 #include "engine/expr/partition_number.h"
 #include "engine/vector/checksum.h"
 
@@ -111,9 +112,7 @@ class TableAudit {
   }
 
   void ExpectEntries(AmpId amp, const IndexLayout& layout, const Batch& rows) {
-    Batch indexed = rows.Pick(layout.index.columns);
-    indexed.columns.push_back(rows.columns.back());
-    const Batch entries = layout.EntriesOf(std::move(indexed), environment_.hash_map);
+    const Batch entries = layout.EntriesOf(IndexedPart(rows, layout.index), environment_.hash_map);
     std::map<AmpId, Selection> by_owner;
     for (uint32_t row = 0; const RowId id : entries.columns.back().values<RowId>())
       by_owner[layout.index.unique ? environment_.hash_map.Owner(RowHash{KeyOfEntry(id)}) : amp].push_back(row++);

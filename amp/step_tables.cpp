@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/schema/table_ids.h"
+#include "engine/steps/subjects.h"
 
 namespace tdsim::amp {
 namespace {
@@ -23,12 +24,7 @@ const step::Table* FindTableWithoutFallback(const google::protobuf::Message& mes
 }  // namespace
 
 const step::Table* TableThatGrows(const step::Step& step) {
-  if (step.has_insert()) return &step.insert().table();
-  if (step.has_merge()) return &step.merge().table();
-  if (step.has_merge_into()) return &step.merge_into().table();
-  if (step.load().has_apply()) return &step.load().table();
-  if (step.has_update()) return &step.update().table();
-  return step.has_index() ? &step.index().after() : nullptr;
+  return step.has_delete_rows() || step.has_delete_all() ? nullptr : SubjectsOf(step).changed;
 }
 
 void RefuseDownAmps(const step::Step& step, const AmpGroup& amps, const AmpGroup& down_amps) {

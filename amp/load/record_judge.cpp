@@ -95,14 +95,13 @@ std::string_view RecordJudge::NameToReport(const LoadRules& rules, std::string_v
 }
 
 Batch RecordJudge::ErrorRows(const LoadRules& rules, const Batch& sent, const Verdicts& verdicts) const {
-  constexpr size_t kMostNameCharacters = 120;
   const Selection refused = verdicts.Refused();
   VectorBuilder codes(Physical::kInt64);
   VectorBuilder names(Physical::kBytes);
   VectorBuilder records(Physical::kBytes);
   for (const uint32_t row : refused) {
     codes.Push<int64_t>(Raw(verdicts[row].code));
-    names.Push(FirstCharacters(NameToReport(rules, verdicts[row].field), kMostNameCharacters));
+    names.Push(FirstCharacters(NameToReport(rules, verdicts[row].field), kErrorFieldLength));
     const std::string record = EncodeRecord(sent, row, client_types_, step_.acquire().has_indicators());
     records.Push(std::string_view(record).substr(0, kMaxColumnBytes));
   }

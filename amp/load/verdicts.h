@@ -4,6 +4,9 @@
 
 namespace tdsim::amp {
 
+// The characters of a field's name that an error table keeps.
+inline constexpr size_t kErrorFieldLength = 120;
+
 // Why a row goes to an error table. `field` points into the step's rules.
 struct Verdict {
   ErrorCode code{};

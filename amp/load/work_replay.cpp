@@ -254,7 +254,6 @@ class Replay {
   }
 
   Batch ErrorRows() const {
-    constexpr size_t kMostNameCharacters = 120;
     Selection versions;
     std::vector<std::vector<Value>> reasons;
     int64_t uniqueness = 0;
@@ -266,10 +265,10 @@ class Replay {
       reasons.push_back({work_.columns[kWorkImport].Get(work_row), int64_t{statement.dml()},
                          int64_t{statement.number()}, work_.columns[kWorkApply].Get(work_row),
                          work_.columns[kWorkSource].Get(work_row), uniqueness, int64_t{Raw(verdict.code)},
-                         std::string(FirstCharacters(verdict.field, kMostNameCharacters))});
+                         std::string(FirstCharacters(verdict.field, kErrorFieldLength))});
     }
     std::vector<Type> types(reasons.front().size(), Type::Of(TypeId::kBigInt));
-    types.back() = Type::Varchar(kMostNameCharacters);
+    types.back() = Type::Varchar(kErrorFieldLength);
     Batch rows = versions_.Gather(versions);
     std::ranges::copy(Batch::FromValues(types, reasons).columns, std::back_inserter(rows.columns));
     return rows;

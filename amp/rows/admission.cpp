@@ -6,9 +6,7 @@ namespace tdsim::amp {
 namespace {
 
 // Any unique index refuses a duplicate row by itself.
-bool HasUniqueIndex(const Table& table) {
-  return table.unique || std::ranges::any_of(table.secondary_indexes, &SecondaryIndex::unique);
-}
+bool HasUniqueIndex(const Table& table) { return table.unique || table.has_unique_secondary_index(); }
 
 // The rows that might equal another. A row that differs in some integer from the few others of its row key cannot, and
 // is spared the comparison of its text. The last row key may go on in the next batch, so all its rows count.
