@@ -123,7 +123,9 @@ DecimalFloat NumberToPower(DecimalFloat base, DecimalFloat exponent) {
     rest /= 2;
     if (rest != 0) base = base * base;
   }
-  return exponent.is_negative() ? one / power : power;
+  if (!exponent.is_negative()) return power;
+  if (power.is_zero()) Fail(ErrorCode::kNumericOverflow);  // too small for a NUMBER, so its inverse is too large
+  return one / power;
 }
 
 Vector EvaluateLibraryPower(const Call& call) {
