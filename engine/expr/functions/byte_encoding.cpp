@@ -25,6 +25,7 @@ unsigned BaseOf(const Call& call, std::string_view encoding) {
 }
 
 // The same number in another base, without leading zeros. Each char is a digit's value, the most significant first.
+// It takes quadratic time, and so gives up once the result is longer than any function may return.
 std::string ChangeBase(std::string_view digits, unsigned from, unsigned to) {
   std::string result;
   for (const char digit : digits) {
@@ -35,6 +36,7 @@ std::string ChangeBase(std::string_view digits, unsigned from, unsigned to) {
       carry /= to;
     }
     for (; carry > 0; carry /= to) result += static_cast<char>(carry % to);
+    if (std::ssize(result) > kMaxEncodedLength) break;
   }
   std::ranges::reverse(result);
   return result;
