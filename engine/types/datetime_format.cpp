@@ -207,7 +207,7 @@ std::optional<Moment> DateTimeFormat::Parse(std::string_view text, int default_z
   FieldReader reader{TrimBlanks(text)};
   CivilDate civil{.year = 1900, .month = 1, .day = 1};
   TimeOfDay time;
-  int64_t day_of_year = 1;
+  std::optional<int64_t> day_of_year;
   int64_t half_days = 0;
   int zone = default_zone;
   for (const auto& [field, width, separator] : elements_) {
@@ -255,7 +255,7 @@ std::optional<Moment> DateTimeFormat::Parse(std::string_view text, int default_z
   }
   if (type_.has_time()) reader.Zone(zone);
   std::optional<int64_t> date = MakeDate(civil);
-  if (date && day_of_year != 1) date = DateFromDays(DateToDays(*date) + day_of_year - 1);
+  if (date && day_of_year) date = DateFromDays(DateToDays(*date) - DayOfYear(*date) + *day_of_year);
   if (reader.failed || !reader.rest.empty() || !date || SplitDate(*date).year != civil.year) return std::nullopt;
   if (twelve_hours_) time.hour = time.hour > 12 ? -1 : time.hour % 12 + 12 * half_days;
   const std::optional<int64_t> local = MakeTimestamp(*date, time);
