@@ -142,8 +142,13 @@ class Percentile {
       return ValueWhere(call_.Apply("=", {row_, call_.Apply("+", {whole, MakeInteger(rows_on)})}), value);
     };
     if (!value_->type.is_numeric()) throw NotSupported("An interpolated percentile of values other than numbers");
-    const ExprPtr below = at(1, number);
-    const ExprPtr gap = call_.Apply("-", {call_.Apply("COALESCE", {at(2, number), below}), below});
+    // The gap between two exact values need not fit their type.
+    const auto neighbour = [&](int rows_on) {
+      const ExprPtr found = at(rows_on, number);
+      return number->type.is_exact() ? AsDecimalFloat(found, call_.environment) : found;
+    };
+    const ExprPtr below = neighbour(1);
+    const ExprPtr gap = call_.Apply("-", {call_.Apply("COALESCE", {neighbour(2), below}), below});
     const ExprPtr between = call_.Apply("+", {below, call_.Apply("*", {gap, at(1, call_.Apply("-", {place, whole}))})});
     return ConvertedTo(value_->type, between, call_);
   }
