@@ -11,7 +11,7 @@ ViewFields<CostSummary> CostFields();
 // requests, request_amps, steps, step_amps, table_scans and query_log.
 std::vector<SystemView> RequestCostViews();
 
-// query_bands, query_band_pairs and query_band_scans.
+// query_bands, query_band_pairs, query_band_scans, query_band_steps and query_band_resources.
 std::vector<SystemView> BandCostViews();
 
 }  // namespace tdsim::pe

@@ -19,7 +19,7 @@ class BinaryJoin {
 
   const JoinStrategy& strategy() const { return strategies_.front(); }
 
-  // The result, with enough about it to price the joins that would follow. Its step is empty.
+  // The result, with enough about it to price the joins that would follow. Its step is an empty JOIN.
   Fragment Preview() const;
 
   // Adds the steps that bring the two sides together, and consumes the inputs.

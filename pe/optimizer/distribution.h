@@ -45,7 +45,6 @@ class Distribution {
   // Those that may have rows.
   const AmpGroup& amps() const { return amps_; }
   bool on_one_amp() const { return amps_.size() == 1; }
-  size_t key_count() const { return keys_.size(); }
 
   // Whether the rows need not move.
   bool Satisfies(const Placement& placement) const;

@@ -99,7 +99,6 @@ ast::Update ParseUpdate(TokenCursor& in) {
 
 // DELETE [FROM] table [, others], or DELETE table FROM tables.
 ast::Delete ParseDelete(TokenCursor& in) {
-  in.Refuse("USER", "DELETE USER");
   const bool starts_with_from = in.Accept("FROM");
   ast::TargetRows rows{ParseTableName(in), ParseOptionalAlias(in)};
   if (in.Accept(",") || (!starts_with_from && in.Accept("FROM"))) rows.from = ParseUnjoinedTables(in);

@@ -114,11 +114,6 @@ RightSubject RightSubject::OfSystemView(const Database& database, std::string_vi
   return {&database, Raw(database.id), std::string(name), true};
 }
 
-bool HasRight(Right right, const Object& object, const Surroundings& surroundings) {
-  return BelongsToSession(object) || HoldsOne(SessionUser(surroundings), right,
-                                              RightSubject::Of(object, surroundings.catalog), surroundings.catalog);
-}
-
 bool MaySee(const Object& object, const Surroundings& surroundings) {
   const Catalog& catalog = surroundings.catalog;
   const auto sees = [&](const Object& any) {

@@ -10,9 +10,6 @@
 // A right on a database covers all that it holds. DBC has every right, and a volatile table needs none.
 namespace tdsim::pe {
 
-// Whether the session's user has the right on an object or on a database.
-bool HasRight(Right right, const Object& object, const Surroundings& surroundings);
-
 // Whether the user is or owns the object, or has any right on it or on something in it. The X views show only such
 // objects.
 bool MaySee(const Object& object, const Surroundings& surroundings);

@@ -8,7 +8,6 @@ namespace tdsim::pe {
 std::string DefinitionOf(const Script& script) {
   TokenCursor in(script.text);
   if (in.AcceptAny("CREATE REPLACE")) {
-    in.Accept("RECURSIVE");
     in.Expect(KeywordOf(script.kind));
   } else {
     in.Take();  // CV or CM
