@@ -14,8 +14,6 @@ struct ParsedCall {
   std::vector<ast::Expression> operands;
 };
 
-ast::Operation OperationNamed(std::string_view name) { return {FunctionNamed(name).name}; }
-
 ParsedCall ParsePositionCall(TokenCursor& in) {
   ast::Expression sought = ParseValue(in);
   in.Expect("IN");
@@ -128,6 +126,8 @@ bool AtConvertedColumn(TokenCursor& in) {
 }
 
 }  // namespace
+
+ast::Operation OperationNamed(std::string_view name) { return {FunctionNamed(name).name}; }
 
 std::optional<ast::Expression> AcceptCall(TokenCursor& in) {
   const bool qualified = in.AtName() && in.Peek(1).Is(".");

@@ -5,8 +5,6 @@
 namespace tdsim::pe {
 namespace {
 
-ast::Operation RowNamed(std::string_view name) { return {FunctionNamed(name).name}; }
-
 // An interval's fields travel as the type of a NULL.
 ast::Expression ParseFieldsOperand(TokenCursor& in) { return {ast::Literal{.type = ParseIntervalFields(in)}}; }
 
@@ -24,12 +22,12 @@ std::optional<ast::Expression> ParseZone(TokenCursor& in) {
 ast::Expression ParseMoveToZone(TokenCursor& in, size_t start, ast::Expression moment) {
   std::vector<ast::Expression> operands = Operands(std::move(moment));
   if (std::optional<ast::Expression> zone = ParseZone(in)) operands.push_back(*std::move(zone));
-  return MakeExpression(in, start, RowNamed("AT ZONE"), std::move(operands));
+  return MakeExpression(in, start, OperationNamed("AT ZONE"), std::move(operands));
 }
 
 // A moment that converts to the date which its own zone shows, and not the session's.
 ast::Expression OnOwnClock(TokenCursor& in, size_t start, ast::Expression moment) {
-  return MakeExpression(in, start, RowNamed("AT SOURCE"), Operands(std::move(moment)));
+  return MakeExpression(in, start, OperationNamed("AT SOURCE"), Operands(std::move(moment)));
 }
 
 ast::Expression ParseCast(TokenCursor& in, size_t start) {
@@ -51,7 +49,7 @@ ast::Expression ParseCast(TokenCursor& in, size_t start) {
 
 ast::Expression ParseExtract(TokenCursor& in, size_t start) {
   if (!AtIntervalField(in) && !in.AtAny("TIMEZONE_HOUR TIMEZONE_MINUTE")) throw in.Expected("the 'YEAR' keyword");
-  const ast::Operation extract = RowNamed("EXTRACT " + in.Take().value);
+  const ast::Operation extract = OperationNamed("EXTRACT " + in.Take().value);
   in.Expect("FROM");
   ast::Expression source = ParseValue(in);
   in.Expect(")");
@@ -63,13 +61,13 @@ ast::Expression ParsePeriodConstructor(TokenCursor& in, size_t start) {
   const bool is_open = in.Accept(", UNTIL_CHANGED");
   if (!is_open && in.Accept(",")) bounds.push_back(ParseValue(in));
   in.Expect(")");
-  return MakeExpression(in, start, RowNamed(is_open ? "PERIOD UNTIL_CHANGED" : "PERIOD"), std::move(bounds));
+  return MakeExpression(in, start, OperationNamed(is_open ? "PERIOD UNTIL_CHANGED" : "PERIOD"), std::move(bounds));
 }
 
 ast::Expression ParseDuration(TokenCursor& in, size_t start) {
   ast::Expression period = ParseValue(in);
   in.Expect(")");
-  return MakeExpression(in, start, RowNamed("INTERVAL"), Operands(std::move(period), ParseFieldsOperand(in)));
+  return MakeExpression(in, start, OperationNamed("INTERVAL"), Operands(std::move(period), ParseFieldsOperand(in)));
 }
 
 }  // namespace
@@ -102,7 +100,7 @@ ast::Expression ParseOptionalFields(TokenCursor& in, size_t start, ast::Expressi
   const auto* operation = value.As<ast::Operation>();
   if (operation == nullptr || operation->function != "-" || !AtIntervalField(in)) return value;
   value.operands.push_back(ParseFieldsOperand(in));
-  return MakeExpression(in, start, RowNamed("SUBTRACT DATETIMES"), std::move(value.operands));
+  return MakeExpression(in, start, OperationNamed("SUBTRACT DATETIMES"), std::move(value.operands));
 }
 
 std::optional<std::string_view> AcceptPeriodPredicate(TokenCursor& in) {

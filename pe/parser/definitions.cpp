@@ -12,13 +12,6 @@ void RefuseOtherObjects(TokenCursor& in, std::string_view verb) {
   if (in.AtAny(kUnsupportedObjects)) throw in.Unsupported(fmt::format("{} {}", verb, in.Peek().value));
 }
 
-std::optional<ObjectKind> AcceptObjectKind(TokenCursor& in) {
-  for (const ObjectKind kind : {ObjectKind::kTable, ObjectKind::kView, ObjectKind::kMacro, ObjectKind::kTrigger}) {
-    if (in.Accept(KeywordOf(kind))) return kind;
-  }
-  return std::nullopt;
-}
-
 ObjectKind ParseObjectKind(TokenCursor& in, std::string_view verb) {
   RefuseOtherObjects(in, verb);
   if (const std::optional<ObjectKind> kind = AcceptObjectKind(in)) return *kind;
@@ -60,6 +53,13 @@ ast::Rename ParseRename(TokenCursor& in) {
 }
 
 }  // namespace
+
+std::optional<ObjectKind> AcceptObjectKind(TokenCursor& in) {
+  for (const ObjectKind kind : {ObjectKind::kTable, ObjectKind::kView, ObjectKind::kMacro, ObjectKind::kTrigger}) {
+    if (in.Accept(KeywordOf(kind))) return kind;
+  }
+  return std::nullopt;
+}
 
 std::optional<ast::Definition> AcceptDefinition(TokenCursor& in) {
   const size_t start = in.offset();

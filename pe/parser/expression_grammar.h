@@ -37,6 +37,8 @@ std::optional<std::string_view> AcceptPeriodPredicate(TokenCursor& in);
 
 // calls.cpp
 std::optional<ast::Expression> AcceptCall(TokenCursor& in);
+// Requires a row of the function table. The result does not point into `name`.
+ast::Operation OperationNamed(std::string_view name);
 
 // primaries.cpp
 ast::Expression ParsePrimary(TokenCursor& in);

@@ -53,8 +53,7 @@ Expression ParseBinary(TokenCursor& in, int above_precedence) {
     left = RequireValue(in, std::move(left));
     const Token symbol = in.Take();
     Expression right = RequireValue(in, ParseBinary(in, PrecedenceOf(symbol)));
-    left = MakeExpression(in, start, ast::Operation{FunctionNamed(symbol.value).name},
-                          Operands(std::move(left), std::move(right)));
+    left = MakeExpression(in, start, OperationNamed(symbol.value), Operands(std::move(left), std::move(right)));
     left = ParseOptionalFields(in, start, std::move(left));
   }
   return left;

@@ -54,6 +54,7 @@ std::optional<ast::Control> AcceptControl(TokenCursor& in);
 ast::Abort ParseAbort(TokenCursor& in);
 
 // definitions.cpp
+std::optional<ObjectKind> AcceptObjectKind(TokenCursor& in);  // any but DATABASE
 std::optional<ast::Definition> AcceptDefinition(TokenCursor& in);
 ast::Statement::Node ParseComment(TokenCursor& in);
 

@@ -47,10 +47,6 @@ ast::Grantee ParseGrantee(TokenCursor& in) {
   return {in.ExpectName(), with_descendants};
 }
 
-std::vector<std::string> ParseNameList(TokenCursor& in) {
-  return in.List([](TokenCursor& at) { return at.ExpectName(); });
-}
-
 // REVOKE takes either word.
 void ExpectToOrFrom(TokenCursor& in, bool revokes) {
   if (!revokes || !in.Accept("TO")) in.Expect(revokes ? "FROM" : "TO");
@@ -79,9 +75,9 @@ ast::ChangeRights ParseRightsChange(TokenCursor& in, bool revokes) {
 
 ast::ChangeRoles ParseRolesChange(TokenCursor& in, bool revokes) {
   ast::ChangeRoles change{.revokes = revokes, .admin_option = revokes && in.Accept("ADMIN OPTION FOR")};
-  change.roles = ParseNameList(in);
+  change.roles = in.List(ParseName);
   ExpectToOrFrom(in, revokes);
-  change.grantees = ParseNameList(in);
+  change.grantees = in.List(ParseName);
   if (!revokes) change.admin_option = in.Accept("WITH ADMIN OPTION");
   return change;
 }
@@ -93,7 +89,7 @@ ast::ChangeLogons ParseLogonsChange(TokenCursor& in, bool revokes) {
   ast::ChangeLogons change{revokes};
   if (!in.Accept("AS DEFAULT")) {
     if (!in.Accept("FROM")) in.Expect("TO");
-    change.users = ParseNameList(in);
+    change.users = in.List(ParseName);
   }
   in.Refuse("WITH NULL PASSWORD", "A logon without a password");
   return change;

@@ -12,13 +12,6 @@ constexpr std::string_view kOtherReports =
     "AUTHORIZATION CAST CONSTRAINT ERROR FILE FOREIGN FUNCTION GLOP HASH IN JOIN MAP METHOD PROCEDURE QUALIFIED QUERY "
     "REPLICATION SCHEMA SPECIFIC TEMPORARY TRANSFORM TRIGGER TYPE EXEC EXECUTE";
 
-std::optional<ObjectKind> AcceptReportedKind(TokenCursor& in) {
-  for (const ObjectKind kind : {ObjectKind::kTable, ObjectKind::kView, ObjectKind::kMacro, ObjectKind::kTrigger}) {
-    if (in.Accept(KeywordOf(kind))) return kind;
-  }
-  return std::nullopt;
-}
-
 RequestError UnknownReport(TokenCursor& in, std::string_view verb) {
   if (in.Peek().kind == Token::Kind::kString) return in.Unsupported("Online help");
   return in.AtAny(kOtherReports) ? in.Unsupported(fmt::format("{} {}", verb, in.Peek().value)) : in.Unexpected();
@@ -44,14 +37,14 @@ ReportSubject ParseHelp(TokenCursor& in) {
     if (!in.AtName()) return {ReportSubject::HelpVolatileTables{}};
     return {ReportSubject::HelpObject{ObjectKind::kTable, ParseTableName(in)}};
   }
-  const std::optional<ObjectKind> kind = in.At("TRIGGER") ? std::nullopt : AcceptReportedKind(in);
+  const std::optional<ObjectKind> kind = in.At("TRIGGER") ? std::nullopt : AcceptObjectKind(in);
   if (!kind) throw UnknownReport(in, "HELP");
   return {ReportSubject::HelpObject{*kind, ParseTableName(in)}};
 }
 
 ReportSubject ParseShow(TokenCursor& in) {
   if (in.Accept("TEMPORARY TABLE")) return {ReportSubject::ShowObject{ObjectKind::kTable, ParseTableName(in), true}};
-  if (const std::optional<ObjectKind> kind = AcceptReportedKind(in))
+  if (const std::optional<ObjectKind> kind = AcceptObjectKind(in))
     return {ReportSubject::ShowObject{*kind, ParseTableName(in)}};
   if (!AtQuery(in) && !in.AtAny("( INSERT INS UPDATE UPD DELETE DEL MERGE")) throw UnknownReport(in, "SHOW");
   ast::Statement statement = ParseStatement(in);
