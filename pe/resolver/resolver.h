@@ -53,8 +53,9 @@ struct Surroundings {
   // In a macro, too, the names of DDL are in the default database of the session that runs it.
   void EnterDefinition() { macro_of_ddl = std::exchange(script, nullptr); }
 
-  // The database in which a name is looked up, or in which an object of that name is created. Throws error 3802.
-  const Database& DatabaseFor(const ast::TableName& name) const;
+  // The database in which a name is looked up, or in which an object of that name is created.
+  const std::string& DatabaseNameFor(const ast::TableName& name) const;
+  const Database& DatabaseFor(const ast::TableName& name) const;  // throws error 3802
 
   // nullptr if there is none.
   ObjectPtr FindObject(const ast::TableName& name) const;

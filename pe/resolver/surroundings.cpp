@@ -7,11 +7,6 @@
 namespace tdsim::pe {
 namespace {
 
-const std::string& DatabaseNameFor(const ast::TableName& name, const Surroundings& surroundings) {
-  if (!name.database.empty()) return name.database;
-  return surroundings.script != nullptr ? surroundings.script->default_database : surroundings.default_database;
-}
-
 TablePtr WithSessionRows(const ObjectPtr& object, const Surroundings& surroundings) {
   TablePtr table = ObjectAs<Table>(object);
   if (table == nullptr || table->lifetime != Table::Lifetime::kGlobalTemporary) return table;
@@ -20,14 +15,19 @@ TablePtr WithSessionRows(const ObjectPtr& object, const Surroundings& surroundin
 
 }  // namespace
 
+const std::string& Surroundings::DatabaseNameFor(const ast::TableName& name) const {
+  if (!name.database.empty()) return name.database;
+  return script != nullptr ? script->default_database : default_database;
+}
+
 const Database& Surroundings::DatabaseFor(const ast::TableName& name) const {
-  return catalog.DatabaseNamed(DatabaseNameFor(name, *this));
+  return catalog.DatabaseNamed(DatabaseNameFor(name));
 }
 
 // A volatile table is in the user's database, and is found from any other too.
 ObjectPtr Surroundings::FindObject(const ast::TableName& name) const {
-  ObjectPtr shared = catalog.FindObject(DatabaseNameFor(name, *this), name.name);
-  if (shared == nullptr) shared = FindSystemView(DatabaseNameFor(name, *this), name.name);
+  ObjectPtr shared = catalog.FindObject(DatabaseNameFor(name), name.name);
+  if (shared == nullptr) shared = FindSystemView(DatabaseNameFor(name), name.name);
   const bool may_be_volatile = session_tables != nullptr && (name.database.empty() || SameName(name.database, user));
   ObjectPtr own = may_be_volatile ? session_tables->FindVolatile(name.name) : nullptr;
   if (own != nullptr && shared != nullptr && script == nullptr) {

@@ -18,9 +18,7 @@ const std::vector<SystemView>& AllSystemViews() {
 }
 
 std::optional<ExpandedView> ExpandSystemView(const ast::TableName& name, ResolverContext& context) {
-  const std::string& database = !name.database.empty()      ? name.database
-                                : context.script != nullptr ? context.script->default_database
-                                                            : context.default_database;
+  const std::string& database = context.DatabaseNameFor(name);
   if (SameName(database, kCalendarDatabase) && SameName(name.name, kCalendarView))
     return ExpandedView{{std::string(kCalendarDatabase), std::string(kCalendarView)}, ReadCalendar(context)};
   const SystemView* view = FindViewDeclaration(database, name.name);
