@@ -6,9 +6,6 @@
 
 namespace tdsim::pe {
 
-// All clients count as one host.
-inline constexpr int64_t kLogicalHost = 1;
-
 // What anyone may know of a session. It is as its last request left it.
 struct SessionFacts {
   SessionStatus status;

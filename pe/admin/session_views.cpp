@@ -7,9 +7,6 @@
 namespace tdsim::pe {
 namespace {
 
-// Teradata numbers its Parsing Engines from here down.
-constexpr int kFirstParsingEngineVproc = 30719;
-
 ViewOf<SessionFacts> SessionInfoView() {
   using Facts = SessionFacts;
   using std::chrono::days;

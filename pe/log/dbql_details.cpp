@@ -68,7 +68,6 @@ std::vector<SystemView> DbqlTextViews() {
 std::vector<SystemView> DbqlObjectViews() {
   using namespace dbc_type;
   using O = const DbqlObjectRow&;
-  constexpr uint32_t kFirstColumnId = 1025;
   ViewOf<DbqlObjectRow> log{std::string(kSystemDatabase), "DBQLObjTbl", {}, ReadDbqlObjects};
   AppendFields(log.fields, DbqlKeyFields(), [](O o) -> const ReadRequest& { return *o.request; });
   log.fields.insert(

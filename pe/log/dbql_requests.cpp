@@ -68,7 +68,7 @@ ViewFields<Requester> DbqlSessionFields() {
       {"AcctString", Name(), account},
       {"ExpandAcctString", Name(), account},
       {"SessionID", Integer(), &Requester::session},
-      {"LogicalHostID", SmallInt(), Always(1)},
+      {"LogicalHostID", SmallInt(), Always(kLogicalHost)},
       {"LogonDateTime", Timestamp(6), &Requester::logged_on_at},
       {"LogonSource", Type::Char(128, CharacterSet::kUnicode),
        [](const Requester& who) { return NullIfEmpty(who.source); }},
@@ -186,11 +186,10 @@ void AppendUnusedDbqlFields(ViewFields<ReadRequest>& fields) {
 
 }  // namespace
 
-// Parsing Engines are numbered downwards from 30719.
 ViewFields<ReadRequest> DbqlKeyFields() {
   using R = const ReadRequest&;
   return {
-      {"ProcID", Type::Decimal(5, 0), [](R r) { return 30'719 - r.requester().parsing_engine; }},
+      {"ProcID", Type::Decimal(5, 0), [](R r) { return kFirstParsingEngineVproc - r.requester().parsing_engine; }},
       {"CollectTimeStamp", dbc_type::Timestamp(6), [](R r) { return r.TimeAfter(r.logged().wall_seconds); }},
       {"QueryID", Type::Decimal(18, 0), &ReadRequest::id},
   };

@@ -9,6 +9,12 @@ namespace tdsim::pe {
 // The declared length of both bands as text.
 inline constexpr int kQueryBandTextLength = 6160;
 
+// All clients count as one host.
+inline constexpr int64_t kLogicalHost = 1;
+
+// Teradata numbers its Parsing Engines from here down.
+inline constexpr int kFirstParsingEngineVproc = 30719;
+
 // The real time, as a TIMESTAMP in UTC.
 int64_t TimestampOfNow();
 

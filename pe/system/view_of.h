@@ -32,6 +32,9 @@ inline Type Timestamp(int second_digits = 0) { return Type::Timestamp(second_dig
 
 }  // namespace dbc_type
 
+// Teradata numbers a table's columns from here.
+inline constexpr int kFirstColumnId = 1025;
+
 // What a getter may return: a Value, text, a number, a bool for Y or N, or an optional one of these.
 template <typename T>
 Value AsValue(const T& value) {

@@ -73,9 +73,6 @@ inline constexpr auto kAltered = [](const auto& record) { return ProvenanceOf(re
 
 }  // namespace of_object
 
-// Teradata numbers a table's columns from here.
-inline constexpr int kFirstColumnId = 1025;
-
 inline constexpr std::string_view kImitatedRelease = "17.20.00.00";
 
 }  // namespace tdsim::pe
