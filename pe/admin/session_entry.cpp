@@ -17,8 +17,9 @@ SessionEntry::Turn::Turn(SessionEntry& entry, Purpose purpose) : entry_(entry) {
   entry.changed_.wait(lock, [&] { return !entry.is_seized_ || entry.turns_ > 0; });
   if (purpose != Purpose::kLogOff && !entry.state_)
     throw entry.cause_of_abort_.value_or(RequestError(ErrorCode::kConnectionLost, "the session has logged off"));
+  is_nested_ = entry.turns_ > 0;
   // This is how a load that waits for its client's records learns that it should stop.
-  if (purpose == Purpose::kLook && entry.turns_ > 0 && *entry.aborted_) throw RequestError(ErrorCode::kAborted);
+  if (purpose == Purpose::kLook && is_nested_ && *entry.aborted_) throw RequestError(ErrorCode::kAborted);
   if (purpose == Purpose::kRequest) {
     if (entry.untold_rollback_) {
       entry.Publish();

@@ -32,12 +32,17 @@ class SessionEntry {
     Turn(const Turn&) = delete;
     ~Turn();
 
+    // As when a load describes its table.
+    bool is_nested() const { return is_nested_; }
+
    private:
     SessionEntry& entry_;
+    bool is_nested_ = false;
   };
 
   // From any thread, at any time.
   SessionFacts facts() const;
+  int parsing_engine() const { return facts_.parsing_engine; }  // which never changes
   TransactionId transaction() const { return *transaction_; }
   void Abort() { *aborted_ = true; }
 

@@ -8,12 +8,11 @@ namespace tdsim::pe {
 std::shared_ptr<SessionEntry> SessionRegistry::Open(Services& services, const Logon& logon) {
   const std::scoped_lock lock(seizures_, mutex_);
   std::vector<int64_t> loads(services.config.parsing_engines);
-  for (const auto& [number, placed] : entries_) ++loads[placed.second];
+  for (const auto& [number, entry] : entries_) ++loads[entry->parsing_engine()];
   const auto least = std::ranges::min_element(loads);
   if (*least >= services.config.sessions_per_pe) throw RequestError(ErrorCode::kNoFreeSession);
-  const auto parsing_engine = static_cast<int>(least - loads.begin());
-  const auto entry = std::make_shared<SessionEntry>(services, logon, parsing_engine);
-  entries_[entry->state().number] = {entry, parsing_engine};
+  const auto entry = std::make_shared<SessionEntry>(services, logon, static_cast<int>(least - loads.begin()));
+  entries_[entry->state().number] = entry;
   return entry;
 }
 
@@ -26,7 +25,7 @@ SessionRegistry::Entries SessionRegistry::All() const {
   const std::scoped_lock lock(mutex_);
   Entries all;
   all.reserve(entries_.size());
-  for (const auto& [number, placed] : entries_) all.push_back(placed.first);
+  for (const auto& [number, entry] : entries_) all.push_back(entry);
   return all;
 }
 

@@ -53,7 +53,7 @@ class SessionRegistry {
  private:
   std::timed_mutex seizures_;  // and logons: one at a time
   mutable std::mutex mutex_;
-  std::map<int64_t, std::pair<std::shared_ptr<SessionEntry>, int>> entries_;  // by number, with their Parsing Engines
+  std::map<int64_t, std::shared_ptr<SessionEntry>> entries_;  // by number
 };
 
 }  // namespace tdsim::pe

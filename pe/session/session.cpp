@@ -39,7 +39,7 @@ Response Session::SendRecords(const RecordBlock& block) {
 
 RequestDescription Session::Describe(std::string_view sql, std::span<const Type> parameter_types) {
   const Turn turn(*entry_, Turn::Purpose::kLook);
-  if (!is_requesting_) CheckUserExists();
+  if (!turn.is_nested()) CheckUserExists();
   const ast::Request request = ParseWithinLimit(sql, config());
   const std::shared_ptr<const Catalog> catalog = services_.dictionary.Current();
   const Surroundings surroundings = entry_->state().SurroundingsIn(*catalog);
@@ -64,7 +64,7 @@ RequestDescription Session::Describe(std::string_view sql, std::span<const Type>
 
 TablePtr Session::DescribeTable(std::string_view table) {
   const Turn turn(*entry_, Turn::Purpose::kLook);
-  if (!is_requesting_) CheckUserExists();
+  if (!turn.is_nested()) CheckUserExists();
   const std::shared_ptr<const Catalog> catalog = services_.dictionary.Current();
   const Surroundings surroundings = entry_->state().SurroundingsIn(*catalog);
   const ast::TableName name = ParseTableNameText(table);
@@ -87,7 +87,6 @@ void Session::CheckUserExists() {
 Response Session::Submit(std::string_view sql, const std::function<void(Request&)>& run) {
   const Turn turn(*entry_, Turn::Purpose::kRequest);
   CheckUserExists();
-  const Temporarily requesting(is_requesting_, true);
   const uint64_t commits = entry_->state().commits;
   const auto drop_if_committed = [&] {
     if (drops_after_commit_ && entry_->state().commits > commits)

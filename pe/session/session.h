@@ -53,7 +53,6 @@ class Session {
   std::unique_ptr<RequestCache> cache_;
   std::string user_name_ = status().user;
   std::optional<DatabaseId> user_ = FindUser();
-  bool is_requesting_ = false;  // a load may describe its table meanwhile
   std::optional<ast::Fault> drops_after_commit_;
 };
 
