@@ -1,5 +1,4 @@
 // The syntax that dates, times, intervals and periods have beside their literals and types.
-#include "engine/expr/function.h"
 #include "pe/parser/expression_grammar.h"
 
 namespace tdsim::pe {

@@ -1,5 +1,4 @@
 // Operators. From tightest to loosest, all left to right: sign, **, * / MOD, + -, ||, comparisons, NOT, AND, OR.
-#include "engine/expr/function.h"
 #include "pe/parser/query_grammar.h"
 
 namespace tdsim::pe {
