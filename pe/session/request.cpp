@@ -192,7 +192,7 @@ void Request::RunExplain(ParsedRequest& request, Statements statements) {
   const std::shared_ptr<const Catalog> catalog = session_.services.dictionary.Current();
   const auto actuals = std::make_shared<Actuals>();
   if (options.analyze) {
-    defines_ = statements.back().syntax->is_definition();
+    defines_ = !statements.empty() && statements.back().syntax->is_definition();
     dispatcher_->RecordInto(actuals);
   }
   Plan plan = options.analyze ? RunPlanned(resolve) : optimizer_.Optimize(resolve(session_.SurroundingsIn(*catalog)));
