@@ -1,6 +1,7 @@
 #include "pe/resolver/from_resolver.h"
 
 #include "engine/base/error.h"
+#include "engine/expr/aggregate_function.h"
 #include "pe/parser/parser.h"
 #include "pe/resolver/changes/transitions.h"
 #include "pe/resolver/named_queries.h"
@@ -67,7 +68,12 @@ void FromResolver::AddImplicit(const ast::TableName& qualifier, bool in_star) {
 void FromResolver::AddImplicit(const ast::Expression& expression) {
   if (const auto* column = expression.As<ast::ColumnName>()) AddImplicit(column->table);
   for (const ast::Expression& operand : expression.operands) AddImplicit(operand);
-  if (const auto* call = expression.As<ast::AggregateCall>(); call != nullptr && call->window != nullptr) {
+  const auto* call = expression.As<ast::AggregateCall>();
+  if (call == nullptr || call->window == nullptr) return;
+  if (FindAggregateFunction(call->function)->form == AggregateFunction::Form::kPercentile) {
+    // Its order is one of its operands. To visit both would double the work with each level of nesting.
+    for (const ast::Expression& key : call->window->partition) AddImplicit(key);
+  } else {
     call->window->ForEachExpression([this](const ast::Expression& part) { AddImplicit(part); });
   }
 }
