@@ -24,6 +24,14 @@ void CheckNameLength(std::string_view name, size_t offset) {
   }
 }
 
+// For a token whose value is what stood between the quotes.
+void MakeQuotedName(Token& token) {
+  token.kind = Token::Kind::kQuotedName;
+  token.value.resize(TrimTrailing(token.value).size());
+  if (token.value.empty()) throw RequestError(ErrorCode::kSyntax, "a name cannot be blank").AtOffset(token.offset);
+  CheckNameLength(token.value, token.offset);
+}
+
 // `escape` is followed by itself, by four hexadecimal digits, or by + and six.
 std::optional<std::string> Unescaped(std::string_view text, std::string_view escape) {
   std::string plain;
@@ -122,10 +130,8 @@ std::string Lexer::ReadQuoted() {
 }
 
 void Lexer::ReadQuotedName(Token& token) {
-  token.kind = Token::Kind::kQuotedName;
-  token.value = std::string(TrimTrailing(ReadQuoted()));
-  if (token.value.empty()) throw RequestError(ErrorCode::kSyntax, "a name cannot be blank").AtOffset(token.offset);
-  CheckNameLength(token.value, token.offset);
+  token.value = ReadQuoted();
+  MakeQuotedName(token);
 }
 
 void Lexer::ReadString(Token& token) {
@@ -142,12 +148,9 @@ void Lexer::ReadString(Token& token) {
 void Lexer::ReadUnicodeEscapes(Token& token) {
   constexpr std::string_view kKeyword = "UESCAPE";
   position_ += 2;
-  if (At() == '"') {
-    ReadQuotedName(token);
-  } else {
-    token.kind = Token::Kind::kString;
-    token.value = ReadQuoted();
-  }
+  const bool is_name = At() == '"';
+  token.kind = Token::Kind::kString;
+  token.value = ReadQuoted();
   const size_t end = position_;
   SkipBlanksAndComments();
   std::string escape = "\\";
@@ -161,6 +164,7 @@ void Lexer::ReadUnicodeEscapes(Token& token) {
   std::optional<std::string> plain = CountCharacters(escape) == 1 ? Unescaped(token.value, escape) : std::nullopt;
   if (!plain) throw RequestError(ErrorCode::kSyntax, "Invalid Unicode escape").AtOffset(token.offset);
   token.value = *std::move(plain);
+  if (is_name) MakeQuotedName(token);
 }
 
 void Lexer::ReadSymbol(Token& token) {

@@ -68,6 +68,12 @@ TEST_CASE("parser: semicolons in strings, names and comments do not end a statem
   CHECK(ParseRequest(" -- nothing\n;").statements.empty());
 }
 
+TEST_CASE("parser: the rules for names apply after their Unicode escapes") {
+  CHECK(ParseTableNameText("U&\"a#0020\" UESCAPE '#'").name == "a");
+  CHECK(ParseTableNameText("U&\"" + Times(128, "#0061") + "\" UESCAPE '#'").name == Times(128, "a"));
+  CHECK(ParseErrorOf("SELECT 1 AS U&\"#0020\" UESCAPE '#'") == 3706);
+}
+
 TEST_CASE("parser: a syntax error names the two tokens around it, and points at the second") {
   const RequestError error = ParseFailure("SELECT a FROM t LIMIT 5").value();
   CHECK(std::string(error.what()) == "Syntax error: expected something between the word 't' and the 'LIMIT' keyword.");
