@@ -1,4 +1,5 @@
 // GROUP BY. ROLLUP and CUBE are spelled out as the grouping sets that they stand for.
+#include "engine/schema/table.h"
 #include "pe/parser/query_grammar.h"
 
 namespace tdsim::pe {
@@ -67,6 +68,9 @@ class GroupByParser {
       set.push_back(values_.size());
       values_.push_back(std::move(part));
     }
+    // The resolver would refuse them too, but only once every set has its copy.
+    if (values_.size() > kMaxColumns)
+      throw RequestError(ErrorCode::kLimitExceeded, "The number of groups and sort keys", kMaxColumns);
     return set;
   }
 

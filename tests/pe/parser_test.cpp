@@ -142,6 +142,11 @@ TEST_CASE("parser: a long list is not a deep one") {
   CHECK(ParseErrorOf("SELECT 1 WHERE a IN (1" + Times(10'000, ", 1") + ")") == 0);
 }
 
+TEST_CASE("parser: too many groups are refused before they are copied into each grouping set") {
+  CHECK(ParseErrorOf("SELECT 1 FROM t GROUP BY CUBE (a, b)" + Times(2046, ", c")) == 0);
+  CHECK(ParseErrorOf("SELECT 1 FROM t GROUP BY CUBE (a, b)" + Times(2047, ", c")) == 99002);
+}
+
 TEST_CASE("parser: every beginning of a request parses, or fails with a numbered error") {
   const std::string sql =
       "LOCK ROW FOR ACCESS SEL TOP 5 PERCENT WITH TIES x.*, TRIM(LEADING '0' FROM a (FORMAT '99')) AS b, CASE c WHEN 1 "
