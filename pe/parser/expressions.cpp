@@ -1,4 +1,5 @@
 // Operators. From tightest to loosest, all left to right: sign, **, * / MOD, + -, ||, comparisons, NOT, AND, OR.
+#include "engine/expr/expr.h"
 #include "pe/parser/query_grammar.h"
 
 namespace tdsim::pe {
