@@ -168,7 +168,7 @@ class TreePlanner {
 
   Fragment Plan(const logical::ObjectAccess& access, const Node& node) {
     Fragment rows{.columns = access.columns,
-                  .distribution = Distribution(AmpGroup::All(builder_.environment().hash_map.amps())),
+                  .distribution = Distribution(builder_.all_amps()),
                   .size = {std::max(access.rows, 1.0), step::Estimate::NO}};
     *rows.step.mutable_objects() = access.step;
     if (node.inputs.empty()) return rows;
@@ -219,7 +219,8 @@ bool HasAtMostOneRow(const Fragment& rows) {
 
 Fragment PlanRows(logical::Query& query, PlanBuilder& builder) {
   TreePlanner planner(builder);
-  const SharedQueries shared = Rewrite(query, {builder.columns(), builder.environment(), builder.config()});
+  const SharedQueries shared =
+      Rewrite(query, {builder.columns(), builder.environment(), builder.config(), builder.estimator()});
   for (const auto& source : shared) builder.estimator().Study(source->query.root);
   builder.estimator().Study(query.root);
   for (const auto& source : shared) planner.SpoolShared(*source);

@@ -51,6 +51,7 @@ void RewriteAlone(logical::Query& query, const Rewriting& rewriting) {
     CloseTransitively(query.root, rewriting.environment);
     PushDownPredicates(query.root, config);
   }
+  if (config.Allows(OptionalRewrite::kRestrictGroups)) RestrictGroups(query.root, rewriting);
   PruneColumns(query, config);
 }
 

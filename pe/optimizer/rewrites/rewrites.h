@@ -1,16 +1,18 @@
 #pragma once
 
 #include "engine/config/config.h"
+#include "pe/optimizer/estimator.h"
 #include "pe/resolver/logical_plan.h"
 
 // Each rewrite turns a query into one with the same answer.
 namespace tdsim::pe {
 
-// What rewrites need in order to make new expressions, and the settings that switch them off.
+// What rewrites need in order to make new expressions, the settings that switch them off, and row estimates.
 struct Rewriting {
   logical::ColumnFactory& columns;
   const Environment& environment;
   const Config& config;
+  Estimator& estimator;
 };
 
 using SharedQueries = std::vector<std::shared_ptr<logical::SharedQuery>>;
@@ -43,6 +45,9 @@ void PushDownPredicates(logical::Node& node, const Config& config);
 
 // Copies comparisons with constants across the equalities of joins. They are then ready to be pushed down.
 void CloseTransitively(logical::Node& node, const Environment& environment);
+
+// Where groups are joined to a few rows of a table, sums only the groups that those rows can match.
+void RestrictGroups(logical::Node& node, const Rewriting& rewriting);
 
 // Notes on each node which columns are used above it, and drops the definitions and aggregates that are not. Switched
 // off, it takes every column of a table as used.
