@@ -21,7 +21,7 @@ ast::PartitionLevel ParsePartitionLevel(TokenCursor& in) {
 bool AtListOfLevels(TokenCursor& in) {
   if (!in.At("(")) return false;
   size_t depth = 0;
-  for (size_t ahead = 0; ahead < kMaxTokens && in.Peek(ahead).kind != Token::Kind::kEnd; ++ahead) {
+  for (size_t ahead = 0; in.Peek(ahead).kind != Token::Kind::kEnd; ++ahead) {
     if (depth == 1 && in.AtAny(", ADD COLUMN", ahead)) return true;
     if (in.AtAny("(", ahead)) ++depth;
     if (in.AtAny(")", ahead) && --depth == 0) break;

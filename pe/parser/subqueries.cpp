@@ -10,7 +10,7 @@ bool AtSubquery(TokenCursor& in) {
   if (ahead == 0 || !AtQuery(in, ahead)) return false;
   for (size_t open = ahead, lowest = ahead; lowest > 1; ++ahead) {
     const Token& token = in.Peek(ahead);
-    if (token.kind == Token::Kind::kEnd || ahead > kMaxTokens) return false;
+    if (token.kind == Token::Kind::kEnd) return false;
     if (token.Is("(")) ++open;
     if (!token.Is(")") || --open >= lowest) continue;
     lowest = open;

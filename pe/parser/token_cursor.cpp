@@ -10,6 +10,19 @@ namespace {
 
 constexpr size_t kShownTokenLength = 40;
 
+// The tokens of a long request are counted first, which is far quicker than parsing up to the limit.
+constexpr size_t kTokensReadUncounted = 10'000;
+constexpr size_t kMaxTokens = 2'000'000;
+
+void CheckTokenCount(std::string_view text) {
+  if (text.size() <= kMaxTokens) return;
+  Lexer lexer(text);
+  for (size_t count = 1; lexer.Next().kind != Token::Kind::kEnd; ++count) {
+    if (count > kMaxTokens)
+      throw RequestError(ErrorCode::kRequestTooComplex, fmt::format("a request may have {} tokens", kMaxTokens));
+  }
+}
+
 std::string DescribeToken(const Token& token, std::string_view if_none) {
   const std::string_view text = FirstCharacters(token.text, kShownTokenLength);
   switch (token.kind) {
@@ -36,14 +49,14 @@ std::string DescribeToken(const Token& token, std::string_view if_none) {
 }  // namespace
 
 const Token& TokenCursor::Peek(size_t ahead) {
-  while (ahead_.size() <= ahead) ahead_.push_back(lexer_.Next());
+  while (ahead_.size() <= ahead) {
+    if (++tokens_read_ == kTokensReadUncounted) CheckTokenCount(text_);
+    ahead_.push_back(lexer_.Next());
+  }
   return ahead_[ahead];
 }
 
 Token TokenCursor::Take() {
-  if (++tokens_taken_ > kMaxTokens) {
-    throw RequestError(ErrorCode::kRequestTooComplex, fmt::format("a request may have {} tokens", kMaxTokens));
-  }
   Peek();
   previous_ = std::move(ahead_.front());
   ahead_.pop_front();

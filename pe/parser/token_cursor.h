@@ -8,9 +8,8 @@
 
 namespace tdsim::pe {
 
-// These bound the parser's stack and memory. Past them a request fails with error 3710.
+// It bounds the parser's stack, as a limit on tokens does its memory. Past either a request fails with error 3710.
 inline constexpr int kMaxNesting = 200;
-inline constexpr size_t kMaxTokens = 2'000'000;
 
 // The parser's place in a request. A phrase is keywords and symbols separated by blanks, such as "GROUP BY".
 class TokenCursor {
@@ -86,7 +85,7 @@ class TokenCursor {
   Lexer lexer_;
   std::deque<Token> ahead_;
   Token previous_;
-  size_t tokens_taken_ = 0;
+  size_t tokens_read_ = 0;
   int nesting_ = 0;
 };
 
