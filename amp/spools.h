@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "engine/runtime/amp_group.h"
 #include "engine/schema/row_format.h"
 #include "spool/spool_file.h"
 
@@ -20,6 +21,14 @@ struct Spool {
   std::vector<Share> shares;  // by AMP; a duplicated spool has one, which all read
 
   const Share& ShareOf(AmpId amp) const { return shares[is_duplicated ? 0 : Raw(amp)]; }
+
+  AmpGroup HoldersAmong(const AmpGroup& amps) const {
+    std::vector<AmpId> holders;
+    for (size_t i = 0; i < amps.size(); ++i) {
+      if (!ShareOf(amps[i]).files.empty()) holders.push_back(amps[i]);
+    }
+    return holders.size() == amps.size() ? amps : AmpGroup::Of(std::move(holders));
+  }
 };
 
 // The spools of one request, by number.

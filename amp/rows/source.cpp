@@ -172,6 +172,7 @@ Source::Source(StepContext& context, const step::Source& source, Purpose purpose
   } else if (source.has_spool()) {
     spool_ = context.spools().Use(source.spool().spool(), source.spool().last_use());
     format_ = spool_->format;
+    holders_ = spool_->HoldersAmong(context.amps());
   } else if (source.has_client()) {
     std::vector<Type> types;
     for (const step::Type& type : source.client().types()) types.push_back(FromMessage(type));

@@ -13,6 +13,26 @@ namespace {
 constexpr uint64_t kMaxRounds = 40'000;
 constexpr uint64_t kMaxRecursiveRows = 20'000'000;
 
+// A trace holds counters for each step and AMP, so the later rounds of a recursive query are recorded as one.
+constexpr uint64_t kRoundsRecordedApart = 100;
+
+void AddRun(const StepCost& run, StepCost& sum) {
+  sum.pe += run.pe;
+  sum.rows += run.rows;
+  auto place = sum.amps.begin();
+  for (const auto& [amp, counters] : run.amps) {
+    while (place != sum.amps.end() && place->amp < amp) ++place;
+    if (place == sum.amps.end() || place->amp != amp) place = sum.amps.insert(place, {amp});
+    place->counters += counters;
+  }
+}
+
+// Adds the last `steps` steps to those before them.
+void FoldLastRound(Trace& trace, size_t steps) {
+  for (size_t i = trace.size() - steps; i < trace.size(); ++i) AddRun(trace[i], trace[i - steps]);
+  trace.resize(trace.size() - steps);
+}
+
 void CheckAssertion(const step::Step& step, uint64_t rows) {
   if (!step.has_assertion() || step.assertion().wants_row() == (rows > 0)) return;
   throw RequestError::Restore(step.assertion().error_number(), step.assertion().error_text());
@@ -62,6 +82,7 @@ uint64_t Dispatcher::Send(const step::Step& step, RowSource* records) {
     StepActuals& actuals = (*actuals_)[&step];
     actuals.rows += reply.activity_count;
     actuals.runs.push_back(cost);
+    if (++actuals.run_count > kRoundsRecordedApart) FoldLastRound(actuals.runs, 1);
   }
   trace_.push_back(std::move(cost));
   return reply.activity_count;
@@ -72,6 +93,7 @@ uint64_t Dispatcher::Run(std::span<step::Step> steps, RowSource* records, Identi
   std::optional<uint64_t> counted;
   uint64_t activity_count = 0;
   uint64_t rounds = 0;
+  uint64_t rounds_of_query = 0;
   uint64_t recursive_rows = 0;
   has_inserted_ = false;
   for (size_t next = 0; next < steps.size();) {
@@ -84,7 +106,12 @@ uint64_t Dispatcher::Run(std::span<step::Step> steps, RowSource* records, Identi
     has_inserted_ |= step.merge_into().is_upsert()
                          ? TakeLoaded().inserted > 0
                          : step.counted() && (step.has_insert() || step.has_merge()) && activity_count > 0;
-    if (step.repeats_steps() == 0 || activity_count == 0) continue;
+    if (step.repeats_steps() == 0) continue;
+    if (++rounds_of_query > kRoundsRecordedApart) FoldLastRound(trace_, step.repeats_steps());
+    if (activity_count == 0) {
+      rounds_of_query = 0;
+      continue;
+    }
     if (++rounds > kMaxRounds)
       throw RequestError(ErrorCode::kLimitExceeded, "The depth of a recursive query", kMaxRounds);
     recursive_rows += activity_count;

@@ -45,7 +45,7 @@ const step::Step& Spoiling() {
 Measured Measure(const step::Step& step, const StepActuals& own, const Trace& with_folded, const Config& config) {
   const step::Target* target = TargetOf(step);
   const bool is_duplicated = target != nullptr && target->geography() == step::Target::DUPLICATED;
-  Measured measured{own.rows * (is_duplicated ? config.amps : 1), own.runs.size(), Summarize(with_folded, config)};
+  Measured measured{own.rows * (is_duplicated ? config.amps : 1), own.run_count, Summarize(with_folded, config)};
   std::map<AmpId, double> cpu_seconds;
   std::vector<double> rows_read(config.amps);
   for (const StepCost& run : with_folded) {

@@ -49,5 +49,21 @@ TEST_CASE("limits: a regular expression that backtracks without end") {
   CHECK(client.Rows("SELECT REGEXP_SIMILAR(RPAD('a', 30000, 'ab'), '(a|b)*')") == Lines{"1"});
 }
 
+TEST_CASE("limits: the trace of a recursive query stops growing, and its totals do not") {
+  System system;
+  Client client(system);
+  client.Run("CREATE TABLE t (a INTEGER)");
+  client.Run("INSERT INTO t VALUES (1)");
+  const auto counting_to = [](int last) {
+    return fmt::format(
+        "WITH RECURSIVE r (n) AS (SELECT a FROM t UNION ALL SELECT n + 1 FROM r WHERE n < {}) SELECT SUM(n) FROM r", last);
+  };
+  CHECK(client.Rows(counting_to(1000)) == Lines{"500500"});
+  CHECK(client.Run(counting_to(1000)).trace.size() == client.Run(counting_to(200)).trace.size());
+  const auto steps = [&](int last) { return client.Cost(counting_to(last)).totals.steps; };
+  CHECK(steps(1000) == steps(10) + 990 * (steps(11) - steps(10)));
+  CHECK(PlanHas(client, "ANALYZE " + counting_to(1000), "in 1,000 rounds"));
+}
+
 }  // namespace
 }  // namespace tdsim::test
