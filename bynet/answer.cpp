@@ -1,7 +1,7 @@
 #include "bynet/answer.h"
 
 #include "bynet/delivery.h"
-#include "engine/vector/sort_key.h"
+#include "engine/vector/sorted_merge.h"
 
 namespace tdsim::bynet {
 namespace {

@@ -11,17 +11,25 @@ namespace {
 // Enough rows for parcels of a useful size, and few enough to stay in the processor's cache where that allows.
 constexpr size_t kStagedRowsPerAmp = 256;
 constexpr size_t kFewestStagedRows = 4 * kVectorRows;
-constexpr size_t kLeastStagedBytes = size_t{1} << 20U;
+constexpr size_t kLeastStagedBytes = size_t{512} << 10U;
 constexpr size_t kMostStagedBytes = size_t{32} << 20U;
 
 }  // namespace
+
+bool Exchange::KeepsSendersApart(const Config& config) {
+  return config.amps * kStagedRowsPerAmp <= kFewestStagedRows;
+}
 
 Exchange::Exchange(Delivery& delivery, RowFormat format, Pack pack)
     : delivery_(delivery),
       amps_(delivery.config().amps),
       format_(std::move(format)),
       pack_(std::move(pack)),
-      lanes_(delivery.runtime().threads()) {}
+      lanes_(KeepsSendersApart(delivery.config()) ? amps_ : delivery.runtime().threads()) {}
+
+Exchange::Lane& Exchange::LaneOf(AmpId sender) {
+  return lanes_[KeepsSendersApart(delivery_.config()) ? Raw(sender) : delivery_.runtime().ThreadOf(sender)];
+}
 
 void Exchange::Send(AmpId sender, const Batch& rows, std::span<const AmpId> receivers) {
   Lane& lane = LaneOf(sender);
@@ -36,7 +44,7 @@ void Exchange::Send(AmpId sender, const Batch& rows, std::span<const AmpId> rece
   }
   lane.bytes_sent[sender] += sent;
   lane.receivers.insert(lane.receivers.end(), receivers.begin(), receivers.end());
-  Stage(lane, rows);
+  Stage(sender, rows);
 }
 
 void Exchange::Broadcast(AmpId sender, const Batch& rows) {
@@ -47,13 +55,15 @@ void Exchange::Broadcast(AmpId sender, const Batch& rows) {
   lane.bytes_sent[sender] += bytes;
   lane.bytes_broadcast += bytes;
   lane.receivers.insert(lane.receivers.end(), rows.rows, kEveryAmp);
-  Stage(lane, rows);
+  Stage(sender, rows);
 }
 
-void Exchange::Stage(Lane& lane, const Batch& rows) {
+void Exchange::Stage(AmpId sender, const Batch& rows) {
+  Lane& lane = LaneOf(sender);
+  lane.last_sender = sender;
   lane.staged.Append(rows);
   const size_t most_bytes =
-      std::clamp<size_t>(delivery_.config().work_memory / 32, kLeastStagedBytes, kMostStagedBytes);
+      std::clamp<size_t>(delivery_.config().work_memory / 16 / lanes_.size(), kLeastStagedBytes, kMostStagedBytes);
   const bool is_full = lane.staged.rows() >= std::max(kFewestStagedRows, kStagedRowsPerAmp * amps_) ||
                        lane.staged.memory_bytes() >= most_bytes;
   if (!is_full) return;
@@ -83,6 +93,11 @@ void Exchange::Dispatch(Lane& lane) {
 }
 
 AmpGroup Exchange::Close() {
+  std::vector<AmpId> laden;  // the rows of these are worth a task
+  for (const Lane& lane : lanes_) {
+    if (lane.staged.rows() >= kVectorRows) laden.push_back(lane.last_sender);
+  }
+  delivery_.OnAmps(AmpGroup::Of(std::move(laden)), [&](AmpId sender, Counters&) { Dispatch(LaneOf(sender)); });
   std::vector<AmpId> waiting;
   for (Lane& lane : lanes_) {
     if (lane.staged.rows() > 0) Dispatch(lane);

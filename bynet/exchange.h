@@ -18,7 +18,8 @@ class Parcel {
 // Moves rows between AMPs within one step: all send, the exchange is closed, and then all receive.
 //
 // With thousands of AMPs, a message for each pair of them would hold one row. So rows are staged for each OS thread and
-// partitioned in bulk, and messages are charged from each AMP's bytes. A row that stays on its AMP is free.
+// partitioned in bulk, and messages are charged from each AMP's bytes. A row that stays on its AMP is free. With few
+// AMPs they are staged for each sender, which spares a receiver sorting them by sender.
 class Exchange {
  public:
   // May suspend.
@@ -26,6 +27,8 @@ class Exchange {
 
   // Where broadcast rows wait. They arrive once, and are charged to every AMP.
   static constexpr AmpId kEveryAmp{0};
+
+  static bool KeepsSendersApart(const Config& config);
 
   Exchange(Delivery& delivery, RowFormat format, Pack pack);
 
@@ -39,12 +42,14 @@ class Exchange {
   // After the last sender is done. Charges the traffic, and returns the AMPs that have rows waiting.
   AmpGroup Close();
 
-  // Hands over an AMP's rows. Each sender's come in the order sent, but senders are interleaved in no fixed way.
+  // Hands over an AMP's rows. Each sender's come in the order sent. Unless it keeps senders apart, and so in order,
+  // they are interleaved in no fixed way.
   void Receive(AmpId receiver, const RowSink& sink);
 
  private:
-  // What the AMPs of one OS thread have sent.
+  // What one AMP has sent, or the AMPs of one OS thread.
   struct Lane {
+    AmpId last_sender{};
     BatchBuilder staged;
     std::vector<AmpId> receivers;  // of the staged rows
     bool is_dispatching = false;
@@ -55,8 +60,8 @@ class Exchange {
     uint64_t bytes_broadcast = 0;
   };
 
-  Lane& LaneOf(AmpId sender) { return lanes_[delivery_.runtime().ThreadOf(sender)]; }
-  void Stage(Lane& lane, const Batch& rows);
+  Lane& LaneOf(AmpId sender);
+  void Stage(AmpId sender, const Batch& rows);
   void Dispatch(Lane& lane);
   void ChargeTraffic(const AmpGroup& receivers);
 

@@ -29,7 +29,7 @@ class Parts {
   std::optional<Batch> next_;
 };
 
-// Makes a pass over the left rows for each part of the right, and sorts the results into the order of a single pass.
+// Makes a pass over the left rows for each part of the right, and merges the results into the order of a single pass.
 class MultiPassJoin {
  public:
   MultiPassJoin(const Task& task, const JoinRules& rules, RowSource& left)
@@ -42,13 +42,18 @@ class MultiPassJoin {
   void Pass(const BatchBuilder& right, bool is_last) {
     const JoinTable table(rules_, right.View(), task_.step.environment());
     Matcher matcher(task_, rules_, table);
+    const auto run = std::make_shared<spool::SpoolFile>(task_.step.blocks());
     for (size_t block = 0; block < left_.blocks(); ++block) {
       task_.Pause();
       const size_t first = block * kVectorRows;
-      matcher.Match(left_.Load(block)->Decode(), std::span(matched_).subspan(first), is_last,
-                    [&](Batch rows, SelectionView left_rows) { Collect(std::move(rows), first, left_rows); });
+      matcher.Match(
+          left_.Load(block)->Decode(), std::span(matched_).subspan(first), is_last,
+          [&](Batch rows, SelectionView left_rows) { run->Append(Placed(std::move(rows), first, left_rows)); });
     }
-    matcher.EmitUnmatchedRight([&](const Batch& rows) { Collect(rows, left_.rows(), Selection(rows.rows, 0)); });
+    matcher.EmitUnmatchedRight(
+        [&](const Batch& rows) { run->Append(Placed(rows, left_.rows(), Selection(rows.rows, 0))); });
+    run->Seal();
+    results_.AddSorted(ReadAll(run), Physical::kInt128);
   }
 
   void Finish(const RowSink& sink) {
@@ -59,11 +64,11 @@ class MultiPassJoin {
   }
 
  private:
-  void Collect(Batch rows, size_t first, SelectionView left_rows) {
+  static Batch Placed(Batch rows, size_t first, SelectionView left_rows) {
     Vector& places = rows.columns.emplace_back(Physical::kInt128, rows.rows);
     std::ranges::transform(left_rows, places.mutable_values<Int128>().begin(),
                            [&](uint32_t row) { return first + row; });
-    results_.Add(rows);
+    return rows;
   }
 
   const Task& task_;

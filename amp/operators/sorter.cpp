@@ -5,6 +5,8 @@
 #include <numeric>
 #include <ranges>
 
+#include "engine/vector/sorted_merge.h"
+
 namespace tdsim::amp {
 namespace {
 
@@ -104,16 +106,37 @@ void Sorter::Add(const Batch& rows) {
   const size_t memory = unsorted_.memory_bytes() + unsorted_.rows() * 2 * sizeof(Entry);
   if (memory <= task_.step.task_memory() || unsorted_.rows() < kVectorRows) return;
 
-  const auto file = std::make_shared<spool::SpoolFile>(task_.step.blocks());
+  // A run that is being merged holds one block in memory.
+  most_merged_ = std::max(kFewestMergedRuns, unsorted_.rows() / kVectorRows);
   SortedRun run(unsorted_.Finish());
-  while (const std::optional<Batch> batch = run.Next()) file->Append(*batch);
+  runs_.push_back(Spill(run));
+}
+
+void Sorter::AddSorted(std::unique_ptr<RowSource> run, Physical key) {
+  key_ = key;
+  runs_.push_back(std::move(run));
+}
+
+std::unique_ptr<RowSource> Sorter::Spill(RowSource& sorted) const {
+  const auto file = std::make_shared<spool::SpoolFile>(task_.step.blocks());
+  while (const std::optional<Batch> batch = sorted.Next()) {
+    task_.Pause();
+    file->Append(*batch);
+  }
   file->Seal();
-  runs_.push_back(ReadAll(file));
+  return ReadAll(file);
 }
 
 std::unique_ptr<RowSource> Sorter::Finish() {
   rows_ = 0;
   runs_.push_back(std::make_unique<SortedRun>(unsorted_.Finish()));
+  // Neighbours are merged, which keeps the sort stable, until few enough are left.
+  for (auto first = runs_.begin(); runs_.size() > most_merged_; ++first) {
+    const auto group = static_cast<ptrdiff_t>(std::min(most_merged_, runs_.size() - most_merged_ + 1));
+    if (runs_.end() - first < group) first = runs_.begin();
+    *first = Spill(*MergeSorted({std::move_iterator(first), std::move_iterator(first + group)}, key_));
+    runs_.erase(first + 1, first + group);
+  }
   return MergeSorted(std::exchange(runs_, {}), key_);
 }
 

@@ -13,6 +13,10 @@ class Sorter {
   explicit Sorter(const Task& task) : task_(task) {}
 
   void Add(const Batch& rows);
+
+  // Rows that are in order already. It cannot follow Add, and they do not count as rows().
+  void AddSorted(std::unique_ptr<RowSource> run, Physical key);
+
   uint64_t rows() const { return rows_; }
 
   // The sorter is empty afterwards.
@@ -20,9 +24,14 @@ class Sorter {
   void Finish(const RowSink& sink);
 
  private:
+  static constexpr size_t kFewestMergedRuns = 8;
+
+  std::unique_ptr<RowSource> Spill(RowSource& sorted) const;
+
   const Task& task_;
   BatchBuilder unsorted_;
   std::vector<std::unique_ptr<RowSource>> runs_;
+  size_t most_merged_ = kFewestMergedRuns;  // at once
   Physical key_ = Physical::kBytes;
   uint64_t rows_ = 0;
 };

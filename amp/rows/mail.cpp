@@ -27,6 +27,10 @@ void ChargeMessage(const StepContext& context, AmpId sender, AmpId receiver, uin
   });
 }
 
+bool MixesSenders(const StepContext& context, const AmpGroup& senders) {
+  return senders.size() > 1 && !bynet::Exchange::KeepsSendersApart(context.config());
+}
+
 Vector SenderKey(const Task& task, size_t rows) {
   return Vector::Repeat(Int128{Raw(task.amp.id)}, Physical::kInt128, rows);
 }

@@ -12,7 +12,10 @@ bynet::Exchange OpenExchange(const StepContext& context, RowFormat format);
 // For a message that one AMP sends another between tasks. To itself, it is free.
 void ChargeMessage(const StepContext& context, AmpId sender, AmpId receiver, uint64_t bytes);
 
-// A key that sorts arriving rows by sender, so that their order does not depend on the timing of threads.
+// Whether the order in which an exchange hands over their rows depends on the timing of threads.
+bool MixesSenders(const StepContext& context, const AmpGroup& senders);
+
+// A key that sorts such rows by sender.
 Vector SenderKey(const Task& task, size_t rows);
 
 std::vector<AmpId> OwnersOf(std::span<const RowHash> hashes, const HashMap& hash_map);

@@ -32,7 +32,7 @@ class SpoolBuilder {
         row_id_(FromMessage(target.row_id())),
         partitioning_(FromMessage(target.partitioning())),
         ordering_(target.sort_keys()),
-        has_many_senders_(target.geography() != Target::LOCAL && producers.size() > 1),
+        mixes_senders_(target.geography() != Target::LOCAL && MixesSenders(context, producers)),
         account_(target.role() == Target::DIRECT ? nullptr : context.header().spool_account),
         spool_{.format = target.role() == Target::WORK ? RowFormat::OfWorkSpool(TypesOf(columns_))
                                                        : RowFormat::OfAnswerSpool(TypesOf(columns_)),
@@ -76,12 +76,12 @@ class SpoolBuilder {
     }
     if (target_.order() == Target::SORT_KEY) {
       std::vector<SortColumn> keys = ordering_.Evaluate(rows);
-      if (has_many_senders_) {
+      if (mixes_senders_) {
         keys.push_back(
             {Vector::Repeat(int64_t{Raw(task.amp.id)}, Physical::kInt64, input.rows), Type::Of(TypeId::kSmallInt)});
       }
       shaped.rows.columns.push_back(MakeSortKeys(keys, input.rows));
-    } else if (!is_ordered() && has_many_senders_) {
+    } else if (!is_ordered() && mixes_senders_) {
       shaped.rows.columns.push_back(SenderKey(task, input.rows));
     }
     return shaped;
@@ -155,11 +155,11 @@ class SpoolBuilder {
       claimed->space.Check();
     };
     const RowSink write = [&](Batch rows) {
-      if (!is_ordered() && has_many_senders_) rows.PopColumn();
+      if (!is_ordered() && mixes_senders_) rows.PopColumn();
       file->Append(rows);
     };
     std::optional<Sorter> sorter;
-    if (is_ordered() || has_many_senders_) sorter.emplace(task);
+    if (is_ordered() || mixes_senders_) sorter.emplace(task);
     fill([&](const Batch& rows) {
       claim(rows);
       return sorter ? sorter->Add(rows) : write(rows);
@@ -190,7 +190,7 @@ class SpoolBuilder {
   Partitioning partitioning_;
   Ordering ordering_;
   std::optional<ValueRanges> ranges_;
-  bool has_many_senders_;
+  bool mixes_senders_;
   SpaceAccountPtr account_;
   Spool spool_;
 };

@@ -32,7 +32,8 @@ class Totals {
         inputs_(FromMessage(step.groups())),
         subtotal_types_(TypesOf(inputs_)),
         local_(subtotal_types_),
-        global_(subtotal_types_) {
+        global_(subtotal_types_),
+        mixes_senders_(MixesSenders(context, context.amps())) {
     for (const step::Aggregate& aggregate : step.aggregates())
       Add(aggregate.function(), FromMessage(aggregate.argument()));
     inputs_ = Chained(inputs_, source_.types().size());
@@ -58,19 +59,25 @@ class Totals {
     SumLocally(task, [&](Batch rows) {
       std::vector<RowHash> hashes(rows.rows);
       for (const uint32_t key : local_.keys) hash_map.AddColumn(rows.columns[key], subtotal_types_[key], hashes);
-      rows.columns.push_back(SenderKey(task, rows.rows));
+      if (mixes_senders_) rows.columns.push_back(SenderKey(task, rows.rows));
       exchange.Send(task.amp.id, rows, is_grouped() ? OwnersOf(hashes, hash_map) : std::vector{task.step.amps()[0]});
     });
   }
 
   // Subtotals are added in the order of their senders, since a sum of FLOATs depends on its order.
   void SumGlobally(const Task& task, bynet::Exchange& exchange, const RowSink& sink) const {
-    Sorter by_sender(task);
-    exchange.Receive(task.amp.id, [&](const Batch& rows) { by_sender.Add(rows); });
-    task.counters.spool_rows_read += by_sender.rows();
-    if (is_grouped()) task.counters.rows_hashed += by_sender.rows();
     Aggregator aggregator(task, global_);
-    by_sender.Finish([&](const Batch& rows) { aggregator.Add(rows); });
+    const RowSink add = [&](const Batch& rows) {
+      task.counters.spool_rows_read += rows.rows;
+      if (is_grouped()) task.counters.rows_hashed += rows.rows;
+      aggregator.Add(rows);
+    };
+    Sorter by_sender(task);
+    exchange.Receive(task.amp.id, [&](const Batch& rows) {
+      task.Pause();
+      return mixes_senders_ ? by_sender.Add(rows) : add(rows);
+    });
+    by_sender.Finish(add);
     aggregator.Finish(sink);
   }
 
@@ -104,6 +111,7 @@ class Totals {
   std::vector<Type> subtotal_types_;
   Grouping local_;
   Grouping global_;
+  bool mixes_senders_;
 };
 
 }  // namespace

@@ -47,7 +47,7 @@ struct FourAmps {
                            [](const Batch& rows) { return std::make_unique<HeldParcel>(rows); }};
 };
 
-TEST_CASE_FIXTURE(FourAmps, "rows reach their receivers in each sender's order, and only those that move are charged") {
+TEST_CASE_FIXTURE(FourAmps, "rows reach their receivers in order, and only those that move are charged") {
   constexpr int64_t kRowsEach = 20'000;
   delivery.OnAmps(delivery.addressees(), [&](AmpId sender, Counters&) {
     std::vector<AmpId> receivers(1000);
@@ -58,11 +58,9 @@ TEST_CASE_FIXTURE(FourAmps, "rows reach their receivers in each sender's order, 
   });
   CHECK((exchange.Close() == AmpGroup::Of({AmpId{0}, AmpId{1}})));
 
-  std::vector<int64_t> odd = ReceivedBy(AmpId{1});
-  std::ranges::stable_sort(odd, {}, [](int64_t value) { return value / kRowsEach; });
   std::vector<int64_t> expected;
   for (int64_t value = 1; value < 4 * kRowsEach; value += 2) expected.push_back(value);
-  CHECK(odd == expected);
+  CHECK(ReceivedBy(AmpId{1}) == expected);
 
   const uint64_t half = kRowsEach / 2 * kRowBytes;
   const std::vector<AmpCost> costs = delivery.TakeReply().amps;

@@ -16,7 +16,7 @@ namespace tdsim::test {
 namespace {
 
 constexpr auto kSystemShapes = std::to_array<const char*>({
-    "amps=8", "amps=1", "amps=3 threads=1", "amps=16 threads=5",
+    "amps=8", "amps=1", "amps=3 threads=1", "amps=33 threads=5",
     "row_hash_bits=0",                   // every row collides with every other
     "amps=2 block_size=1 delta_rows=1",  // a block a row
     "amps=3 delta_rows=1 block_cache=0",

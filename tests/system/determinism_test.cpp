@@ -64,7 +64,9 @@ std::string FirstDifference(const Lines& a, const Lines& b) {
 }
 
 TEST_CASE("determinism: threads and memory budgets change no answer and no counter") {
-  const std::string simulated = "amps=6 block_size=8KiB ";
+  std::string simulated;
+  SUBCASE("the BYNET keeps senders apart") { simulated = "amps=6 block_size=8KiB "; }
+  SUBCASE("it mixes them") { simulated = "amps=33 block_size=8KiB "; }
   Shop reference(simulated + "threads=1");
   std::vector<Answer> expected;
   for (const char* sql : kWorkload) expected.push_back(reference.client.Run(sql));
@@ -82,6 +84,12 @@ TEST_CASE("determinism: threads and memory budgets change no answer and no count
       CHECK(FirstDifference(DescribeTrace(answer.trace), DescribeTrace(expected[request].trace)) == "");
     }
   }
+}
+
+TEST_CASE("determinism: a sort of more runs than can be merged at once is stable") {
+  const std::string sql = "SELECT sale.id, store.id FROM sale, store WHERE store.id < 9 ORDER BY amount";
+  const Lines in_memory = Shop("amps=1").client.Rows(sql);
+  CHECK(FirstDifference(Shop("amps=1 work_memory=0").client.Rows(sql), in_memory) == "");
 }
 
 TEST_CASE("determinism: a warm cache makes a query no cheaper") {

@@ -7,6 +7,7 @@
 #include <limits>
 
 #include "engine/types/collation.h"
+#include "engine/vector/sorted_merge.h"
 #include "tests/support/property.h"
 
 namespace tdsim::test {
