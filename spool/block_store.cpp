@@ -8,7 +8,11 @@ namespace {
 
 constexpr unsigned kBlockNumberBits = 40;
 
+// Beyond this, flushing new blocks for their commit costs less than writing them twice.
+constexpr uint64_t kMostLoggedBlockBytes = uint64_t{2} << 20U;
+
 Key WithKind(const Key& key, Key::Kind kind) { return {key.subtable, kind, key.id}; }
+bool ListsBlock(const Write& write) { return write.key.kind == Key::Kind::kDirectoryEntry && write.value; }
 BlockId IdOf(const Key& block) { return static_cast<BlockId>(block.id); }
 
 }  // namespace
@@ -74,18 +78,35 @@ BlockStore::BlockStore(Database& database, Runtime& runtime, const Config& confi
 std::shared_ptr<TableBlock> BlockStore::WriteTableBlock(SubtableId subtable, const Batch& rows, uint64_t bytes) {
   const Key key = NewKey(subtable);
   BlockPtr block = Block::Encode(rows);
-  // Logged, so that the block is durable no later than the commit that lists it.
-  const std::array writes{Write{Family::kTableBlocks, key, block->bytes()},
-                          Write{.key = WithKind(key, Key::Kind::kUnclaimedBlock), .value = std::string()}};
-  Apply(writes, Durability::kLogged, FaultPoint::kTableBlockWrite);
+  const std::array writes{Write{.key = WithKind(key, Key::Kind::kUnclaimedBlock), .value = std::string()},
+                          Write{Family::kTableBlocks, key, block->bytes()}};
+  if ((new_block_bytes_ += block->bytes().size()) <= kMostLoggedBlockBytes) {
+    Apply(writes, Durability::kLogged, FaultPoint::kTableBlockWrite);
+  } else {
+    if (fault_hook_) fault_hook_(FaultPoint::kTableBlockWrite);
+    runtime_.RunBlocking([&] {
+      database_.Apply(std::span(writes).first(1), Durability::kLogged);  // or a crash could leave a block unmarked
+      database_.Apply(std::span(writes).last(1), Durability::kNone);
+    });
+    ++unlogged_blocks_;
+  }
   cache_.Insert(IdOf(key), std::move(block));
   const auto ids = rows.columns.back().values<RowId>();
   return std::make_shared<TableBlock>(*this, key, BlockSummary{ids.front(), ids.back(), rows.rows, bytes}, false);
 }
 
 void BlockStore::Commit(std::span<const Write> writes, FaultPoint purpose) {
+  if (std::ranges::any_of(writes, ListsBlock)) FlushNewBlocks();
   Apply(writes, config_.fsync ? Durability::kSynced : Durability::kLogged, purpose);
   if (fault_hook_ && !writes.empty()) fault_hook_(FaultPoint::kAfterCommit);
+}
+
+void BlockStore::FlushNewBlocks() {
+  new_block_bytes_ = 0;
+  const uint64_t unlogged = unlogged_blocks_;
+  if (unlogged <= flushed_blocks_) return;
+  runtime_.RunBlocking([&] { database_.Flush(Family::kTableBlocks); });
+  flushed_blocks_ = unlogged;
 }
 
 void BlockStore::CollectGarbage() {

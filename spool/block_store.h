@@ -93,6 +93,7 @@ class BlockStore {
 
   Key NewKey(SubtableId subtable) { return {subtable, Key::Kind::kBlock, next_id_++}; }
   void Apply(std::span<const Write> writes, Durability durability, FaultPoint purpose);
+  void FlushNewBlocks();
   BlockPtr Read(Family family, const Key& key) const;
 
   Database& database_;
@@ -101,6 +102,9 @@ class BlockStore {
   FaultHook fault_hook_;
   BlockCache cache_;
   std::atomic<uint64_t> next_id_;
+  std::atomic<uint64_t> new_block_bytes_ = 0;  // since the last commit that listed any
+  std::atomic<uint64_t> unlogged_blocks_ = 0;  // ever
+  std::atomic<uint64_t> flushed_blocks_ = 0;   // at least so many of those
   std::atomic<uint64_t> spool_blocks_ = 0;
   std::atomic<int64_t> resident_spool_bytes_ = 0;
   std::mutex garbage_mutex_;

@@ -30,8 +30,8 @@ rocksdb::DBOptions DatabaseOptions(bool is_new) {
   options.create_missing_column_families = is_new;
   // The default stops quietly at any damage in the log, and so drops every commit after it.
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
-  options.avoid_flush_during_shutdown = true;  // only spool bypasses the log
-  options.max_total_wal_size = 256 * kMebibyte;
+  options.avoid_flush_during_shutdown = true;  // what bypassed the log is spool, or was flushed for its commit
+  options.max_total_wal_size = 8 * kMebibyte;
   options.allow_concurrent_memtable_write = false;  // only skip lists can
   options.max_open_files = 512;
   options.info_log = std::make_shared<NoLog>();
@@ -113,6 +113,13 @@ void Database::Apply(std::span<const Write> writes, Durability durability) {
   options.disableWAL = durability == Durability::kNone || rocks_->memory != nullptr;
   options.sync = durability == Durability::kSynced && !options.disableWAL;
   ThrowIfFailed(rocks_->db->Write(options, &batch));
+}
+
+void Database::Flush(Family family) {
+  if (rocks_->memory != nullptr) return;
+  rocksdb::FlushOptions options;
+  options.allow_write_stall = true;  // or it would first wait for compaction
+  ThrowIfFailed(rocks_->db->Flush(options, (*rocks_)[family]));
 }
 
 std::optional<std::string> Database::Find(Family family, const Key& key) const {

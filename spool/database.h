@@ -22,7 +22,7 @@ struct Write {
 using Writes = std::vector<Write>;
 
 enum class Durability : uint8_t {
-  kNone,
+  kNone,  // until its family is flushed
   kLogged,  // survives the process; and the machine, once a later write is synced
   kSynced,
 };
@@ -37,6 +37,9 @@ class Database {
 
   // All or nothing.
   void Apply(std::span<const Write> writes, Durability durability);
+
+  // Makes all earlier writes to the family survive the machine.
+  void Flush(Family family);
 
   std::optional<std::string> Find(Family family, const Key& key) const;
 

@@ -3,6 +3,7 @@
 import json
 import signal
 from contextlib import contextmanager
+from datetime import date
 
 import pytest
 
@@ -99,3 +100,21 @@ def test_a_kill_undoes_an_open_transaction(tdsim, tmp_path, unfinished):
 
     assert whole_transactions(tdsim, options) == 1
     assert tdsim.rows("CREATE TABLE fresh (id INTEGER); SELECT * FROM fresh;", *options) == []
+
+
+@pytest.mark.parametrize("fsync", ["true", "false"])
+def test_a_kill_keeps_a_commit_whose_blocks_bypassed_the_log(tdsim, tmp_path, fsync):
+    options = ["--data", tmp_path / "data", "--set", f"fsync={fsync}"]
+    tdsim.sql("CREATE MULTISET TABLE page (id INTEGER, body VARCHAR(200))", *options)
+    fill = (
+        "INSERT INTO page SELECT day_of_calendar, RPAD(TRIM(day_of_calendar), 200, 'x') FROM Sys_Calendar.CALENDAR;\n"
+    )
+
+    with killed_afterwards(tdsim, *options, "-") as process:
+        process.stdin.write(f"{fill}BT;\n{fill * 3}")
+        process.stdin.flush()
+        await_success(process, 5)
+
+    days = (date(2101, 1, 1) - date(1900, 1, 1)).days
+    assert tdsim.rows("SELECT COUNT(DISTINCT body), COUNT(*) FROM page", *options) == [[str(days), str(days)]]
+    tdsim.run("check", *options[:2])
