@@ -77,10 +77,11 @@ final class TdsimPreparedStatement extends UnsupportedByPreparedStatement {
   @Override
   public long[] executeLargeBatch() throws SQLException {
     long[] counts = new long[rows.size()];
+    int first = 0;
     try {
       // Without parameters there are no rows to send, so each is a request.
       int rowsInRequest = values.length == 0 ? 1 : counts.length;
-      for (int first = 0; first < counts.length; first += rowsInRequest) {
+      for (; first < counts.length; first += rowsInRequest) {
         List<Result> results =
             run(
                 request,
@@ -94,8 +95,8 @@ final class TdsimPreparedStatement extends UnsupportedByPreparedStatement {
       }
       return counts;
     } catch (SQLException e) {
-      Arrays.fill(counts, EXECUTE_FAILED);
-      throw batchFailure(e, counts, counts.length > 1);
+      Arrays.fill(counts, first, counts.length, EXECUTE_FAILED);
+      throw batchFailure(e, counts, counts.length - first > 1);
     } finally {
       rows.clear();
     }

@@ -120,6 +120,17 @@ class StatementTest extends OnServer {
   }
 
   @Test
+  void preparedBatchesWithoutParametersCountWhatRan() throws Exception {
+    statement.execute("CREATE TABLE t (k INTEGER) UNIQUE PRIMARY INDEX (k)");
+    PreparedStatement insert = connection.prepareStatement("INSERT INTO t VALUES (1)");
+    insert.addBatch();
+    insert.addBatch();
+    assertArrayEquals(
+        new int[] {1, PreparedStatement.EXECUTE_FAILED},
+        assertThrows(BatchUpdateException.class, insert::executeBatch).getUpdateCounts());
+  }
+
+  @Test
   void theParcelLimitHoldsBeforeAnythingIsSent() throws Exception {
     PreparedStatement query = connection.prepareStatement("SELECT CHARS(?) + CHARS(?)");
     // A row has 5 bytes, and 2 more for each value. A character takes 2.
