@@ -126,6 +126,7 @@ ast::Statistics ParseCollect(TokenCursor& in, bool only_summary) {
   }
   if (!collect.options.empty() && subject.items.empty()) throw in.Invalid("a USING option needs a column or an index");
   if (in.Accept("FROM")) {
+    if (!collect.options.empty()) throw in.Unsupported("A USING option on copied statistics");
     collect.source = ParseStatisticsSubject(in);
   } else if (in.Accept("VALUES")) {
     if (!only_summary && subject.items.size() != 1) throw in.Invalid("VALUES needs one column or index");
