@@ -1,10 +1,12 @@
 #pragma once
 
+#include <absl/strings/str_replace.h>
 #include <unicode/utf8.h>
 
 #include <string_view>
 
 #include "engine/types/text.h"
+#include "engine/types/type.h"
 
 // Valid UTF-8, a character at a time.
 namespace tdsim {
@@ -34,6 +36,12 @@ inline UChar32 CodePointOf(std::string_view character) {
   size_t at = 0;
   U8_NEXT_UNSAFE(character, at, code_point);
   return code_point;
+}
+
+// For text whose letter case was changed. The capital of the micro sign is Greek, which LATIN lacks.
+inline std::string KeptInCharacterSet(std::string text, const Type& type) {
+  if (type.character_set == CharacterSet::kLatin && !IsAscii(text)) absl::StrReplaceAll({{"\u039C", "\u00B5"}}, &text);
+  return text;
 }
 
 }  // namespace tdsim

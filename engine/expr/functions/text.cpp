@@ -3,6 +3,7 @@
 #include "engine/types/text.h"
 
 #include "engine/expr/conversion.h"
+#include "engine/expr/functions/characters.h"
 #include "engine/expr/functions/families.h"
 #include "engine/expr/functions/signature.h"
 #include "engine/types/collation.h"
@@ -67,7 +68,8 @@ ExprPtr BindChangeOfCase(Binding& call) {
 
 template <std::string (*kChange)(std::string_view)>
 Vector EvaluateChangeOfCase(const Call& call) {
-  return Map<std::string_view>(kChange, Strings(call.Argument(0)));
+  const auto change = [&](std::string_view text) { return KeptInCharacterSet(kChange(text), call.expr.type); };
+  return Map<std::string_view>(change, Strings(call.Argument(0)));
 }
 
 ExprPtr BindLength(Binding& call) {

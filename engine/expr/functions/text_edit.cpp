@@ -74,7 +74,7 @@ Vector EvaluateInitialCapitals(const Call& call) {
       AppendCharacter(in_word ? u_tolower(character) : u_toupper(character), changed);
       in_word = u_isalnum(character) != 0;
     }
-    return changed;
+    return changed = KeptInCharacterSet(std::move(changed), call.expr.type);
   });
 }
 
