@@ -13,7 +13,8 @@ address-build: packages-build+test+sanitize
 test-address: address-build packages-java+python $(VENV)/has-test
 	@cmake --build $(ADDRESS) --target all tdsim_tests
 	$(ADDRESS)/bin/tdsim_tests
-	TDSIM=$(ADDRESS)/bin/tdsim $(VENV)/bin/pytest tests/e2e -m 'not needs_release'
+	LSAN_OPTIONS=suppressions=$(CURDIR)/tests/leak_suppressions.txt:print_suppressions=0 \
+	  TDSIM=$(ADDRESS)/bin/tdsim $(VENV)/bin/pytest tests/e2e -m 'not needs_release'
 
 test-thread: packages-build+test+sanitize
 	@$(CONFIGURE) -B $(THREAD) $(CLANG) -DTDSIM_SANITIZERS=thread >/dev/null
