@@ -111,7 +111,6 @@ TDSIM_ERROR(kSecondWhere, 3733, "HY000", "The SELECT has more than one WHERE cla
 TDSIM_ERROR(kColumnNeedsType, 3739, "HY000", "The user must give a data type for {}.")
 TDSIM_ERROR(kFloatPrecision, 3754, "HY000", "Precision error in FLOAT type constant or during implicit conversions.")
 TDSIM_ERROR(kUnterminatedString, 3760, "HY000", "String not terminated before end of text.")
-TDSIM_ERROR(kBadWhenClause, 3771, "HY000", "Illegal expression in WHEN clause of CASE expression.")
 TDSIM_ERROR(kBadHexadecimal, 3775, "HY000", "Invalid hexadecimal constant.")
 TDSIM_ERROR(kUnterminatedComment, 3776, "HY000", "Comment not terminated before end of request text.")
 TDSIM_ERROR(kBadScale, 3779, "HY000", "Fractional digits must be between 0 and total digit number.")

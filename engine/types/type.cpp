@@ -88,6 +88,10 @@ int Type::max_bytes() const {
   Panic("unknown type");
 }
 
+std::string Type::WithCharacterSet() const {
+  return ToString() + (is_text() && character_set == CharacterSet::kUnicode ? " CHARACTER SET UNICODE" : "");
+}
+
 std::string Type::ToString() const {
   switch (id) {
     case TypeId::kBoolean:

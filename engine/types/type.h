@@ -160,6 +160,9 @@ struct Type {
   // The DDL spelling without attributes, such as "DECIMAL(9,2)".
   std::string ToString() const;
 
+  // The same, and CHARACTER SET UNICODE if it is that.
+  std::string WithCharacterSet() const;
+
   bool operator==(const Type&) const = default;
 };
 

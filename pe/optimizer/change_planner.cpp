@@ -132,7 +132,6 @@ void PlanInsertQuery(resolved::InsertQuery insert, PlanBuilder& builder) {
     placement = Placement::DealtFrom(builder.DealRow(table));
   }
   step::MergeStep options;
-  options.set_numbered(insert.is_load);
   options.set_skips_duplicate_rows(insert.skips_duplicate_rows);
   const double adjustment = AdjustmentForInserting(insert.table, rows, placement.keys, builder);
   PlanMerge(table, SpoolValues(std::move(rows), insert.query.outputs, placement, builder), options, builder,

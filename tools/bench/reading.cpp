@@ -46,9 +46,7 @@ void ReadObjects(client::Session& session, std::span<const Column> columns, cons
   std::vector<std::string> fields;
   for (const Column& column : columns) {
     names.push_back(fmt::format("c{}", names.size()));
-    const bool is_unicode = column.type.is_text() && column.type.character_set == CharacterSet::kUnicode;
-    fields.push_back(
-        fmt::format("{} {}{}", names.back(), column.type.ToString(), is_unicode ? " CHARACTER SET UNICODE" : ""));
+    fields.push_back(names.back() + " " + column.type.WithCharacterSet());
   }
   ReadRows(session,
            fmt::format("SELECT {} FROM READ_NOS(RETURNS ({}) USING {}) AS d", fmt::join(names, ", "),

@@ -62,9 +62,7 @@ std::string CreateTableSql(std::string_view table, const std::vector<Column>& co
                            std::span<const uint32_t> primary_index) {
   std::vector<std::string> definitions;
   for (const Column& column : columns) {
-    const bool is_unicode = column.type.is_text() && column.type.character_set == CharacterSet::kUnicode;
-    definitions.push_back(fmt::format("  {} {}{}", Quote(column.name, '"'), column.type.ToString(),
-                                      is_unicode ? " CHARACTER SET UNICODE" : ""));
+    definitions.push_back(fmt::format("  {} {}", Quote(column.name, '"'), column.type.WithCharacterSet()));
   }
   std::vector<std::string> index;
   for (const uint32_t position : primary_index) index.push_back(Quote(columns[position].name, '"'));

@@ -76,9 +76,7 @@ ExprPtr DescriptionOfType(std::string text, const Environment& environment) {
 }
 
 ExprPtr BindTypeName(Binding& call) {
-  const Type& type = call.type(0);
-  const bool is_unicode = type.is_text() && type.character_set == CharacterSet::kUnicode;
-  return DescriptionOfType(type.ToString() + (is_unicode ? " CHARACTER SET UNICODE" : ""), call.environment);
+  return DescriptionOfType(call.type(0).WithCharacterSet(), call.environment);
 }
 
 ExprPtr BindFormatName(Binding& call) { return DescriptionOfType(FormatOf(call.type(0)), call.environment); }

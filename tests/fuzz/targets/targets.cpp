@@ -83,7 +83,6 @@ bool ReadRecords(Sandbox& /*sandbox*/, std::string_view input) {
       .charset = utilities::Charset::Named(std::array{"ASCII", "UTF8", "UTF16"}.at(shape / 20 % 3))};
   utilities::Delimiting& delimiting = options.format.delimiting;
   delimiting.quoting = static_cast<utilities::Delimiting::Quoting>((flags >> 2) % 3);
-  delimiting.quotes_span_lines = (flags & 16) != 0;
   delimiting.trims_leading = delimiting.trims_trailing = delimiting.cuts_long_items = (flags & 32) != 0;
   if ((flags & 64) != 0) delimiting.delimiter_escape = delimiting.quote_escape = "\\";
   if ((flags & 128) != 0) delimiting.delimiter = "é|";

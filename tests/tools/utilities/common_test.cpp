@@ -86,7 +86,7 @@ TEST_CASE("utilities: the scanner reads tokens, raw text, types and SQL") {
   CHECK(in.ExpectTable() == "\"a b\".t");
   CHECK((in.Accept(". *") && in.ExpectName() == "a" && in.Accept("*")));
   CHECK(in.ExpectType() == Type::Varchar(2));
-  CHECK(in.ExpectCondition() == "x = ';' and (y > 1)");
+  CHECK(in.TakeUntil("APPLY") == "x = ';' and (y > 1)");
   CHECK(in.TakeUntil(",") == "APPLY (a, b) c");
   CHECK_THROWS_WITH(in.ExpectInteger(), "line 8: expected a number, but found ','");
   CHECK((in.Accept(",") && in.ExpectString() == "it's" && in.ExpectInteger() == 12 && in.AtEnd()));

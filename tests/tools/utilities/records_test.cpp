@@ -117,7 +117,6 @@ TEST_CASE("records: the options of VARTEXT") {
   CHECK(ItemsIn("\"a|\"\"\"|\"\"\r\n5\"|\n\"a\"b|c\n\"a|b\n", {.quoting = kOptional}) ==
         "1[a|\"][]2[5\"]?3!\"a\"b|c;4!\"a|b;");
   CHECK(ItemsIn("<a>|b\n<a>>>|\n", {.quoting = kAlways, .open_quote = "<", .close_quote = ">"}) == "1!<a>|b;2[a>]?");
-  CHECK(ItemsIn("\"a\nb\"|\"\n\"\nc|d", {.quoting = kOptional, .quotes_span_lines = true}) == "1[a\nb][\n]2[c][d]");
 }
 
 TEST_CASE("records: only those of the range are read") {

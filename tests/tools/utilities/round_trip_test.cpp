@@ -122,7 +122,6 @@ TEST_CASE("records: every type comes back from VARTEXT with quotes") {
     rules = {.delimiter = DrawFrom(std::array{"|", ",", "||", "é"}),
              .quoting = DrawFrom(std::array{Delimiting::Quoting::kOptional, Delimiting::Quoting::kAlways}),
              .quote_escape = DrawFrom(std::array{"", "\\"}),
-             .quotes_span_lines = Draw(0, 1) == 1,
              .accepts_surplus_items = false};
     DrawnTable table = DrawTable(/*has_nulls=*/true);
     Layout layout;
@@ -138,7 +137,6 @@ TEST_CASE("records: any bytes give the same records however they arrive") {
   test::CheckProperty([] {
     const ReadOptions options{.format = {.format = static_cast<Format>(Draw(0, 4)),
                                          .delimiting = {.quoting = static_cast<Delimiting::Quoting>(Draw(0, 2)),
-                                                        .quotes_span_lines = Draw(0, 1) == 1,
                                                         .delimiter_escape = DrawFrom(std::array{"", "\\"}),
                                                         .trims_leading = Draw(0, 1) == 1}},
                               .charset = Charset::Named(DrawFrom(std::array{"ASCII", "UTF8", "UTF16"})),

@@ -57,9 +57,6 @@ class Scanner {
   // ANSIDATE. `ansi_dates` is the DATEFORM: see Field::type.
   Type ExpectType(bool ansi_dates = false);
 
-  // The text of as much as SQL reads as one condition. SQL takes `x (y)` for a call or a conversion.
-  std::string ExpectCondition();
-
   // The text up to the first of these keywords or symbols (with blanks between them) outside quotes, comments and
   // parentheses, or up to a `)` that it did not open, or the end. It is trimmed, and its comments are blanked.
   std::string TakeUntil(std::string_view stops);
@@ -82,7 +79,7 @@ class Scanner {
   void SkipBlanks();
   std::string_view NextWord();
   template <typename Parse>
-  std::string ReadSql(Parse parse);
+  void ReadSql(Parse parse);
 
   std::string text_;
   Place start_;

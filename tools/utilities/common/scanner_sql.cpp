@@ -11,7 +11,7 @@ constexpr std::string_view kAnsiDateFormat = "YYYY-MM-DD";
 }  // namespace
 
 template <typename Parse>
-std::string Scanner::ReadSql(Parse parse) {
+void Scanner::ReadSql(Parse parse) {
   SkipBlanks();
   const size_t start = at_;
   std::string sql = text_.substr(start, FindSemicolon(text().substr(start)));
@@ -26,10 +26,7 @@ std::string Scanner::ReadSql(Parse parse) {
     at_ += std::min(error.text_offset().value_or(0), sql.size());
     throw Error(error.what());
   }
-  return text_.substr(start, at_ - start);
 }
-
-std::string Scanner::ExpectCondition() { return ReadSql(pe::ParseCondition); }
 
 Type Scanner::ExpectType(bool ansi_dates) {
   if (Accept("INTDATE")) return Type::Of(TypeId::kDate);

@@ -15,11 +15,6 @@ std::string ScriptText(std::string_view text, char quote) {
   return absl::StrReplaceAll(Quote(text, quote), {{"&", "&&"}});
 }
 
-std::string ColumnTypeText(const Type& type) {
-  if (!type.is_text()) return type.ToString();
-  return type.ToString() + (type.character_set == CharacterSet::kUnicode ? " CHARACTER SET UNICODE" : "");
-}
-
 // `table` is the variable that holds the table's name, and `records` the import's FROM and THRU.
 std::string ReloadTask(const Destination& destination, std::span<const Type> types, const FieldStyle& style,
                        std::string_view table, std::string_view records) {
@@ -28,7 +23,7 @@ std::string ReloadTask(const Destination& destination, std::span<const Type> typ
   std::string fields;
   for (size_t i = 0; i < types.size(); ++i) {
     const std::string name = fmt::format("COL{:03}", i + 1);
-    columns.push_back(name + " " + ColumnTypeText(types[i]));
+    columns.push_back(name + " " + types[i].WithCharacterSet());
     values.push_back(":" + name);
     fields += fmt::format(".FIELD {} * {};\n", name, FieldTypeOf(types[i], style).ToString());
   }

@@ -54,7 +54,6 @@ DelimitedItems::DelimitedItems(const Layout& layout, const ReadOptions& options)
     : rules_(Encoded(options.format.delimiting, options.charset)),
       charset_(options.charset),
       unit_(charset_.is_utf16() ? 2 : 1),
-      line_end_(charset_.Encode("\n")),
       carriage_return_(charset_.Encode("\r")) {
   for (const Field& field : layout.fields) {
     if (!field.expression.empty()) continue;
@@ -112,22 +111,6 @@ std::optional<size_t> DelimitedItems::AfterOpenQuote(std::string_view text, size
   if (rules_.quoting == Delimiting::Quoting::kNever) return std::nullopt;
   at = SkipTrimmed(text, at, rules_.trims_leading);
   return HasAt(text, at, rules_.open_quote) ? std::optional(at + rules_.open_quote.size()) : std::nullopt;
-}
-
-size_t DelimitedItems::FindEnd(std::string_view bytes) const {
-  size_t end = unit_ == 1 ? bytes.find('\n') : FindAligned(bytes, line_end_, 0, unit_);
-  if (!rules_.quotes_span_lines) return end;
-  for (size_t at = 0; end != kNoItemEnd; at += rules_.delimiter.size()) {
-    if (const std::optional<size_t> inside = AfterOpenQuote(bytes, at)) {
-      const size_t close = FindUnescaped(bytes, *inside, rules_.close_quote, rules_.quote_escape);
-      if (close == kNoItemEnd) return kNoItemEnd;
-      at = close + rules_.close_quote.size();
-      if (at > end) end = FindAligned(bytes, line_end_, at, unit_);
-    }
-    at = FindUnescaped(bytes.substr(0, end), at, rules_.delimiter, rules_.delimiter_escape);
-    if (at == kNoItemEnd) break;
-  }
-  return end;
 }
 
 DelimitedItems::Item DelimitedItems::ReadAnyItem(std::string_view line, size_t at, StringArena& arena) const {

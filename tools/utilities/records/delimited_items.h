@@ -15,9 +15,6 @@ class DelimitedItems {
  public:
   DelimitedItems(const Layout& layout, const ReadOptions& options);
 
-  // The offset of the line end of the record with which `bytes` begin; npos if they do not hold it.
-  size_t FindEnd(std::string_view bytes) const;
-
   // Gives the batch the bytes of each item, without quotes and escapes.
   void Cut(RawRecords& records) const;
 
@@ -42,7 +39,6 @@ class DelimitedItems {
   Delimiting rules_;
   Charset charset_;
   size_t unit_;
-  std::string line_end_;
   std::string carriage_return_;
   std::vector<Field> fields_;
   std::vector<size_t> widths_;

@@ -22,7 +22,6 @@ struct Delimiting {
   std::string open_quote = "\"";
   std::string close_quote = "\"";
   std::string quote_escape;        // before a closing quote that is data; empty if that is doubled
-  bool quotes_span_lines = false;  // whether a line end may stand between quotes
   std::string delimiter_escape;    // before a delimiter that is data; empty for none
 
   // The rest is only for reading.

@@ -48,7 +48,7 @@ std::optional<RecordFinder::Found> RecordFinder::FindLine(std::string_view bytes
       }
     }
   }
-  const size_t end = items_ ? items_->FindEnd(bytes) : FindAligned(bytes, line_end_, 0, line_end_.size());
+  const size_t end = FindAligned(bytes, line_end_, 0, line_end_.size());
   if (end != std::string_view::npos) return Found{bytes.substr(0, end), end + line_end_.size()};
   return is_at_end_ ? std::optional(Found{bytes, bytes.size()}) : std::nullopt;
 }

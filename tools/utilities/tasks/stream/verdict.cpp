@@ -5,15 +5,6 @@
 namespace tdsim::utilities::stream {
 namespace {
 
-// The client raises these itself, so they are not in the system's table of errors.
-RequestError DuplicateRowMark() {
-  return RequestError::Restore(2816, "Failed to insert duplicate row into TPump target table.");
-}
-RequestError ExtraRowsMark() {
-  return RequestError::Restore(2817, "Activity count greater than one for TPump UPDATE/DELETE.");
-}
-RequestError MissingRowMark() { return RequestError::Restore(2818, "Activity count zero for TPump UPDATE or DELETE."); }
-
 void MarkAs(RequestError error, Verdict& verdict) {
   verdict.error = std::move(error);
   verdict.activity.errors = 1;
@@ -49,10 +40,10 @@ Verdict JudgeSuccess(const Call& call, std::span<const client::StatementResult> 
     if (!deletes && result.kind != "UPDATE") continue;
     (deletes ? verdict.activity.deleted : verdict.activity.updated) += result.activity_count;
     if (result.activity_count > 1 && (deletes ? dml.marks_extra_deletes : dml.marks_extra_updates)) {
-      MarkAs(ExtraRowsMark(), verdict);
+      MarkAs(RequestError(ErrorCode::kStreamExtraRows), verdict);
     }
     if (result.activity_count == 0 && (deletes ? dml.marks_missing_deletes : dml.marks_missing_updates)) {
-      MarkAs(MissingRowMark(), verdict);
+      MarkAs(RequestError(ErrorCode::kStreamMissingRow), verdict);
     }
   }
   const StreamActivity& done = verdict.activity;
@@ -66,7 +57,7 @@ Verdict JudgeFailure(const Call& call, const RequestError& error) {
   if (error.code() != ErrorCode::kDuplicateRow) {
     MarkAs(error, verdict);
   } else if (call.action->kind == "INSERT" ? dml.marks_duplicate_inserts : dml.marks_duplicate_updates) {
-    MarkAs(DuplicateRowMark(), verdict);
+    MarkAs(RequestError(ErrorCode::kStreamDuplicateRow), verdict);
   } else {
     verdict.activity.ignored = 1;
   }
