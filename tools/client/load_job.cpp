@@ -156,11 +156,14 @@ void LoadJob::Flush(Carrier& carrier) {
   std::vector<RecordBlock> blocks = carrier.TakeBlocks();
   AwaitSending();
   if (blocks.empty()) return;
-  sending_ = std::async(std::launch::async, [&session = carrier.session(), blocks = std::move(blocks)] {
-    uint64_t rejected = 0;
-    for (const RecordBlock& block : blocks) rejected += ActivityCountOf(session.SendRecords(block));
-    return rejected;
-  });
+  const auto send =
+      std::make_shared<std::packaged_task<uint64_t()>>([&session = carrier.session(), blocks = std::move(blocks)] {
+        uint64_t rejected = 0;
+        for (const RecordBlock& block : blocks) rejected += ActivityCountOf(session.SendRecords(block));
+        return rejected;
+      });
+  sending_ = send->get_future();
+  sender_.Start([send] { (*send)(); });
 }
 
 void LoadJob::AwaitSending() {

@@ -2,6 +2,7 @@
 
 #include <future>
 
+#include "engine/runtime/thread_cache.h"
 #include "engine/schema/load_counts.h"
 #include "tools/client/session.h"
 
@@ -104,6 +105,7 @@ class LoadJob {
   bool has_lost_records_ = false;
   std::vector<Carrier> carriers_;
   std::future<uint64_t> sending_;  // gives the number of error rows
+  ThreadCache sender_;             // a new thread for each message would fault all its memory in again
   size_t turn_ = 0;
   uint64_t bytes_in_block_ = 0;
   uint64_t rejected_since_checkpoint_ = 0;
