@@ -27,6 +27,7 @@ struct Key {
     kUnclaimedBlock = 'U',  // marks a block that no committed directory lists
     kDeltaRow = 'R',
     kDownAmp = 'X',     // marks an AMP whose subtables may be behind their fallback copies
+    kPlacement = 'P',   // the settings that decide where each row is
     kStartCount = 'S',  // how often the store was opened
   };
 

@@ -8,6 +8,7 @@
 namespace tdsim::spool {
 namespace {
 
+constexpr Key kPlacementKey{.kind = Key::Kind::kPlacement};
 constexpr Key kStartCountKey{.kind = Key::Kind::kStartCount};
 
 }  // namespace
@@ -20,6 +21,7 @@ Store::Store(const Config& config, const std::optional<std::filesystem::path>& f
     database_.emplace(folder_ ? std::optional(folder_->database_path()) : std::nullopt, !folder_ || folder_->is_new(),
                       config_.block_cache);
     if (folder_) folder_->FinishOpening();
+    CheckPlacement();
     blocks_.emplace(*database_, runtime, config_, CountStart(), fault_hook);
     for (int amp = 0; amp < config_.amps; ++amp) amps_.emplace_back(static_cast<AmpId>(amp), *blocks_, config_);
     Recover();
@@ -27,6 +29,16 @@ Store::Store(const Config& config, const std::optional<std::filesystem::path>& f
     throw UsageError(
         fmt::format("The data folder '{}' cannot be opened. {}", folder.value_or("").string(), error.what()));
   }
+}
+
+// The folder's description is text without a checksum, so the database keeps a copy.
+void Store::CheckPlacement() {
+  const Write wanted{.key = kPlacementKey,
+                     .value = fmt::format("amps = {} and row_hash_bits = {}", config_.amps, config_.row_hash_bits)};
+  const std::optional<std::string> stored = database_->Find(Family::kMeta, kPlacementKey);
+  if (!stored) return database_->Apply({&wanted, 1}, Durability::kLogged);
+  if (stored != wanted.value)
+    throw RequestError(ErrorCode::kStorageFailure, "tdsim.toml has changed, and must say " + *stored);
 }
 
 uint64_t Store::CountStart() {
@@ -59,7 +71,6 @@ void Store::Recover() {
   });
   is_new_ = subtables.empty();
   for (auto& [id, contents] : subtables) {
-    if (Raw(id.first) >= amps_.size()) throw RequestError(ErrorCode::kStorageFailure, "it has rows of more AMPs");
     std::ranges::sort(contents.first, {}, [](const auto& block) { return block->summary().first_row; });
     amp(id.first).Recover(id.second, std::move(contents.first), std::move(contents.second));
   }

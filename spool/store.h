@@ -28,6 +28,7 @@ class Store {
   AmpStore& amp(AmpId amp) { return amps_[Raw(amp)]; }
 
  private:
+  void CheckPlacement();
   uint64_t CountStart();
   void Recover();
 

@@ -79,6 +79,16 @@ def test_a_damaged_description_is_refused(tdsim, folder):
     refusal(tdsim, folder)
 
 
+@pytest.mark.parametrize("amps", [2, 4])
+def test_a_changed_number_of_amps_is_refused(tdsim, folder, amps):
+    description = folder / "tdsim.toml"
+    text = description.read_text()
+    description.write_text(text.replace("amps = 3", f"amps = {amps}"))
+    assert "must say amps = 3" in tdsim.run("sql", "--data", folder, "-c", "DROP TABLE t", status=WRONG_USAGE).stderr
+    description.write_text(text)
+    assert tdsim.rows("SELECT a FROM t WHERE a = 42", "--data", folder) == [["42"]]
+
+
 def test_a_folder_of_other_files_is_refused(tdsim, tmp_path):
     (tmp_path / "thesis.txt").write_text("the only copy")
     refusal(tdsim, tmp_path)
