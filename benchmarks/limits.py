@@ -71,6 +71,9 @@ def _limits_of_sql() -> dict[str, Excess]:
         "grouping sets": _sql(f"SELECT 1 FROM t GROUP BY CUBE({numbered(9, 'a + {0}', ', ')})", 99002),
         "recursive rounds": _sql(recursion.format(""), 99002),
         "recursive rows": _sql(recursion.format(twice), 99002),
+        "rows of one round": _sql(
+            f"INSERT INTO t (a) SELECT day_of_calendar + 1 FROM Sys_Calendar.CALENDAR; {recursion.format(', t')}", 99002
+        ),
         "sample": _sql("SELECT a FROM t SAMPLE WITH REPLACEMENT 10000001", 99002),
         "window frame": _sql("SELECT SUM(a) OVER (ORDER BY a ROWS 4097 PRECEDING) FROM t", 5486),
         "regular expression": _sql("SELECT REGEXP_INSTR(RPAD('a', 30000, 'a') || '!b', '(a|a){1,14}b')", 99002),

@@ -5,6 +5,7 @@
 #include "amp/rows/mail.h"
 #include "amp/rows/value_ranges.h"
 #include "engine/expr/partition_number.h"
+#include "engine/schema/request_limits.h"
 #include "engine/steps/convert_partitions.h"
 
 namespace tdsim::amp {
@@ -66,6 +67,8 @@ class SpoolBuilder {
   bool is_ordered() const { return target_.order() != Target::UNORDERED; }
 
   Shaped Shape(const Task& task, const Batch& input) const {
+    // A runaway round should not have to finish to fail.
+    if (target_.is_recursive()) CheckRecursiveRows(recursive_rows_ += input.rows);
     const Rows rows = task.RowsOf(input);
     Shaped shaped{Evaluate(columns_, rows)};
     if (target_.order() == Target::ROW_HASH || target_.geography() == Target::REDISTRIBUTED) {
@@ -193,6 +196,7 @@ class SpoolBuilder {
   bool mixes_senders_;
   SpaceAccountPtr account_;
   Spool spool_;
+  mutable std::atomic<uint64_t> recursive_rows_ = 0;
 };
 
 }  // namespace

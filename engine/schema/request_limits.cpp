@@ -42,4 +42,10 @@ void CheckRequestLimits(std::string_view sql, const Parameters& parameters, cons
   }
 }
 
+void CheckRecursiveRows(uint64_t rows) {
+  constexpr uint64_t kMaxRecursiveRows = 20'000'000;
+  if (rows > kMaxRecursiveRows)
+    throw RequestError(ErrorCode::kLimitExceeded, "The number of rows of a recursive query", kMaxRecursiveRows);
+}
+
 }  // namespace tdsim

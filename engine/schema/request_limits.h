@@ -9,4 +9,7 @@ namespace tdsim {
 // A client checks before it sends, and the Parsing Engine again.
 void CheckRequestLimits(std::string_view sql, const Parameters& parameters, const Config& config);
 
+// Throws RequestError if they are too many for the recursive queries of one statement.
+void CheckRecursiveRows(uint64_t rows);
+
 }  // namespace tdsim

@@ -1,6 +1,7 @@
 #include "pe/dispatcher/dispatcher.h"
 
 #include "engine/base/error.h"
+#include "engine/schema/request_limits.h"
 #include "engine/steps/convert.h"
 #include "engine/steps/convert_identity.h"
 #include "pe/dispatcher/client_traffic.h"
@@ -11,9 +12,10 @@ namespace {
 
 // Over the recursive queries of a statement. One that never ends would run Teradata out of spool.
 constexpr uint64_t kMaxRounds = 40'000;
-constexpr uint64_t kMaxRecursiveRows = 20'000'000;
 
-// A trace holds counters for each step and AMP, so the later rounds of a recursive query are recorded as one.
+// A trace holds counters for each step and AMP. So those of a request are limited, to about 1 GB, and the later rounds
+// of a recursive query are recorded as one.
+constexpr uint64_t kMaxAmpSteps = 5'000'000;
 constexpr uint64_t kRoundsRecordedApart = 100;
 
 void AddRun(const StepCost& run, StepCost& sum) {
@@ -102,6 +104,8 @@ uint64_t Dispatcher::Run(std::span<step::Step> steps, RowSource* records, Identi
     const step::Source::Client& client = step.retrieve().source().client();
     activity_count = client.has_supply() ? Send(step, open_supply(client.supply()).get()) : Send(step, records);
     CheckAssertion(step, activity_count);
+    if (rounds_of_query < kRoundsRecordedApart && (amp_steps_ += trace_.back().amps.size()) > kMaxAmpSteps)
+      throw RequestError(ErrorCode::kLimitExceeded, "The number of a request's steps, times their AMPs,", kMaxAmpSteps);
     if (step.counted()) counted = counted.value_or(0) + activity_count;
     has_inserted_ |= step.merge_into().is_upsert()
                          ? TakeLoaded().inserted > 0
@@ -114,10 +118,7 @@ uint64_t Dispatcher::Run(std::span<step::Step> steps, RowSource* records, Identi
     }
     if (++rounds > kMaxRounds)
       throw RequestError(ErrorCode::kLimitExceeded, "The depth of a recursive query", kMaxRounds);
-    recursive_rows += activity_count;
-    if (recursive_rows > kMaxRecursiveRows) {
-      throw RequestError(ErrorCode::kLimitExceeded, "The number of rows of a recursive query", kMaxRecursiveRows);
-    }
+    CheckRecursiveRows(recursive_rows += activity_count);
     next -= step.repeats_steps();
   }
   return counted.value_or(activity_count);

@@ -62,6 +62,7 @@ class Dispatcher {
   StepWatcher* watcher_;
   std::unique_ptr<bynet::Channel> channel_;
   Trace trace_;
+  uint64_t amp_steps_ = 0;  // in all traces so far
   LoadCounts loaded_;
   bool has_inserted_ = false;
   std::shared_ptr<Actuals> actuals_;

@@ -104,10 +104,14 @@ void PlanBuilder::RepeatFrom(size_t first_step, Fragment next, const Fragment& p
   const Movement movement = PriceSpooling(next, SpoolRowBytes(next.columns), Placement::Anywhere(), *this);
   step::Target target = MakeTarget(next, next.columns, Placement::Anywhere());
   target.set_spool(previous.source().spool().spool());
+  const uint32_t found = next.source().spool().spool();
   AddProducer(std::move(next), std::move(target), movement.total, movement.seconds);
   const std::span round = std::span(plan_.steps).subspan(first_step);
   std::set<uint32_t> built;
-  for (const step::Step& step : round) built.insert(TargetOf(step)->spool());
+  for (step::Step& step : round) {
+    built.insert(TargetIn(step).spool());
+    TargetIn(step).set_is_recursive(TargetIn(step).spool() == found);
+  }
   for (const auto& [spool, step] : last_reads_) {
     if (step >= first_step && !built.contains(spool)) KeepSpool(plan_.steps[step], spool);
   }
