@@ -37,7 +37,7 @@ TARGETS = {
 
 def sql_requests():
     """Those of the SQL tests."""
-    for path in sorted((ROOT / "tests/sql").glob("*.test")):
+    for path in sorted((ROOT / "tests/sql").rglob("*.test")):
         text = re.sub(r"^#.*\n", "", path.read_text(), flags=re.MULTILINE)
         for record in re.sub(r"\n +", " ", text).split("\n\n"):
             heading, *lines = record.split("\n----")[0].strip().split("\n")
@@ -110,6 +110,8 @@ def prepare(target, folder):
     for part in ("corpus", "work"):
         (folder / part).mkdir(parents=True, exist_ok=True)
     seeds = [*MADE_SEEDS.get(target, list)(), *(path.read_bytes() for path in INPUTS.glob(f"{target}/*"))]
+    if not seeds:
+        sys.exit(f"{target} has no inputs to start from")
     for number, seed in enumerate(seeds):
         (folder / "corpus" / f"seed-{number}").write_bytes(seed)
     setup = (INPUTS / "setup.sql").read_text()
