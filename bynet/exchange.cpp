@@ -16,9 +16,7 @@ constexpr size_t kMostStagedBytes = size_t{32} << 20U;
 
 }  // namespace
 
-bool Exchange::KeepsSendersApart(const Config& config) {
-  return config.amps * kStagedRowsPerAmp <= kFewestStagedRows;
-}
+bool Exchange::KeepsSendersApart(const Config& config) { return config.amps * kStagedRowsPerAmp <= kFewestStagedRows; }
 
 Exchange::Exchange(Delivery& delivery, RowFormat format, Pack pack)
     : delivery_(delivery),

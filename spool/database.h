@@ -22,7 +22,7 @@ struct Write {
 using Writes = std::vector<Write>;
 
 enum class Durability : uint8_t {
-  kNone,  // until its family is flushed
+  kNone,    // until its family is flushed
   kLogged,  // survives the process; and the machine, once a later write is synced
   kSynced,
 };

@@ -20,8 +20,8 @@ class Source {
 
   Source(StepContext& context, const step::Source& source, Purpose purpose = Purpose::kRead);
 
-  // The AMPs that have its rows: those of the step that have a share of its spool, or all of them, unless a unique index
-  // has led a change to others.
+  // The AMPs that have its rows: those of the step that have a share of its spool, or all of them, unless a unique
+  // index has led a change to others.
   const AmpGroup& holders() const { return holders_; }
 
   // Requires a table that is read through an index.

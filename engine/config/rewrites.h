@@ -25,7 +25,8 @@ enum class OptionalRewrite : uint8_t {
 // As the setting `rewrites_off` spells them, in the same order.
 inline constexpr auto kRewriteNames = std::to_array<std::string_view>(
     {"fold_projections", "factor_disjunctions", "outer_to_inner", "push_down_predicates", "transitive_closure",
-     "restrict_groups", "prune_columns", "derive_not_null", "distinct_subqueries", "aggregate_early", "exhaustive_join_order"});
+     "restrict_groups", "prune_columns", "derive_not_null", "distinct_subqueries", "aggregate_early",
+     "exhaustive_join_order"});
 
 using RewriteSet = std::bitset<kRewriteNames.size()>;
 

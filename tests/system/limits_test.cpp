@@ -56,7 +56,8 @@ TEST_CASE("limits: the trace of a recursive query stops growing, and its totals 
   client.Run("INSERT INTO t VALUES (1)");
   const auto counting_to = [](int last) {
     return fmt::format(
-        "WITH RECURSIVE r (n) AS (SELECT a FROM t UNION ALL SELECT n + 1 FROM r WHERE n < {}) SELECT SUM(n) FROM r", last);
+        "WITH RECURSIVE r (n) AS (SELECT a FROM t UNION ALL SELECT n + 1 FROM r WHERE n < {}) SELECT SUM(n) FROM r",
+        last);
   };
   CHECK(client.Rows(counting_to(1000)) == Lines{"500500"});
   CHECK(client.Run(counting_to(1000)).trace.size() == client.Run(counting_to(200)).trace.size());

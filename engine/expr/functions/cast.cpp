@@ -75,9 +75,7 @@ ExprPtr DescriptionOfType(std::string text, const Environment& environment) {
   return MakeConstant(std::move(text), TextType(length, CharacterSet::kLatin, environment));
 }
 
-ExprPtr BindTypeName(Binding& call) {
-  return DescriptionOfType(call.type(0).WithCharacterSet(), call.environment);
-}
+ExprPtr BindTypeName(Binding& call) { return DescriptionOfType(call.type(0).WithCharacterSet(), call.environment); }
 
 ExprPtr BindFormatName(Binding& call) { return DescriptionOfType(FormatOf(call.type(0)), call.environment); }
 

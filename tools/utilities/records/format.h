@@ -21,8 +21,8 @@ struct Delimiting {
   Quoting quoting = Quoting::kNever;  // a writer quotes, if that is optional, only what needs it
   std::string open_quote = "\"";
   std::string close_quote = "\"";
-  std::string quote_escape;        // before a closing quote that is data; empty if that is doubled
-  std::string delimiter_escape;    // before a delimiter that is data; empty for none
+  std::string quote_escape;      // before a closing quote that is data; empty if that is doubled
+  std::string delimiter_escape;  // before a delimiter that is data; empty for none
 
   // The rest is only for reading.
   bool trims_leading = false;
