@@ -80,7 +80,8 @@ std::shared_ptr<TableBlock> BlockStore::WriteTableBlock(SubtableId subtable, con
   BlockPtr block = Block::Encode(rows);
   const std::array writes{Write{.key = WithKind(key, Key::Kind::kUnclaimedBlock), .value = std::string()},
                           Write{Family::kTableBlocks, key, block->bytes()}};
-  if ((new_block_bytes_ += block->bytes().size()) <= kMostLoggedBlockBytes) {
+  new_block_bytes_ += block->bytes().size();
+  if (new_block_bytes_ <= kMostLoggedBlockBytes) {
     Apply(writes, Durability::kLogged, FaultPoint::kTableBlockWrite);
   } else {
     if (fault_hook_) fault_hook_(FaultPoint::kTableBlockWrite);

@@ -104,7 +104,8 @@ uint64_t Dispatcher::Run(std::span<step::Step> steps, RowSource* records, Identi
     const step::Source::Client& client = step.retrieve().source().client();
     activity_count = client.has_supply() ? Send(step, open_supply(client.supply()).get()) : Send(step, records);
     CheckAssertion(step, activity_count);
-    if (rounds_of_query < kRoundsRecordedApart && (amp_steps_ += trace_.back().amps.size()) > kMaxAmpSteps)
+    if (rounds_of_query < kRoundsRecordedApart) amp_steps_ += trace_.back().amps.size();
+    if (amp_steps_ > kMaxAmpSteps)
       throw RequestError(ErrorCode::kLimitExceeded, "The number of a request's steps, times their AMPs,", kMaxAmpSteps);
     if (step.counted()) counted = counted.value_or(0) + activity_count;
     has_inserted_ |= step.merge_into().is_upsert()
